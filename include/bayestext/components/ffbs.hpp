@@ -1,0 +1,251 @@
+#pragma once
+
+#include <bayestext/components/kalman.hpp>
+#include <bayestext/core/error.hpp>
+#include <bayestext/math/rows.hpp>
+#include <bayestext/math/special.hpp>
+
+#include <Eigen/Core>
+
+#include <cmath>
+#include <concepts>
+#include <initializer_list>
+#include <string_view>
+#include <vector>
+
+namespace bayestext {
+
+/// A table with a row for each step and a column for each series. One number, one row or one
+/// column stands for all; a list is a column.
+struct StepValues {
+  Eigen::ArrayXXd table;
+
+  StepValues(double value) : table(Eigen::ArrayXXd::Constant(1, 1, value)) {}
+  StepValues(const std::vector<double>& values) : table(as_array(as_span(values))) {}
+  StepValues(std::initializer_list<double> values) : StepValues(std::vector(values)) {}
+  template <class Derived>
+  StepValues(const Eigen::DenseBase<Derived>& values)
+      : table(values.derived().template cast<double>()) {}
+
+  [[nodiscard]] double operator()(Index t, Index series) const {
+    return table(table.rows() == 1 ? 0 : t, table.cols() == 1 ? 0 : series);
+  }
+};
+
+/// x[0] ~ N(first_mean, first_variance)
+/// x[t] = coefficient * x[t - 1] + drift + N(0, step_variance)
+/// y[t] = x[t] + offset + N(0, noise_variance)
+struct FfbsOptions {
+  StepValues first_mean = 0.0;
+  StepValues first_variance = 100.0;
+  StepValues coefficient = 1.0;
+  StepValues drift = 0.0;
+  StepValues step_variance = 1.0;
+  StepValues offset = 0.0;
+  StepValues noise_variance = 1.0;
+  /// The time of each step. A gap of g applies that step's transition g times. Default: no gaps.
+  std::vector<Index> times = {};
+};
+
+/// `transition` applied `times` times.
+inline Transition<double> repeat(Transition<double> transition, Index times) {
+  const auto then = [](const Transition<double>& first, const Transition<double>& second) {
+    const Normal<double> end = second.predict({first.offset, first.variance});
+    return Transition<double>{end.variance, first.coefficient * second.coefficient, end.mean};
+  };
+  Transition<double> total;
+  for (; times > 0; times /= 2, transition = then(transition, transition)) {
+    if (times % 2 == 1) total = then(total, transition);
+  }
+  return total;
+}
+
+/// Forward filtering and backward sampling for scalar series. `FfbsLanes` takes many at once.
+template <std::floating_point Real = double, class Value = Real>
+class Ffbs {
+ public:
+  /// A row for each step and a column for each series.
+  using Table = Eigen::Array<Real, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+  struct Moments {
+    Table mean;
+    Table variance;
+  };
+
+  /// Filters `y`, in which NaN is a missing value.
+  explicit Ffbs(const StepValues& y, const FfbsOptions& options = {})
+      : series_(require_at_least("Ffbs: the number of series", y.table.cols(), 1)),
+        options_(options),
+        model_{require_at_least("Ffbs: the number of steps", y.table.rows(), 1),
+               (series_ + lanes - 1) / lanes} {
+    check_options();
+    lay_out_transitions();
+    lay_out_observations(y);
+    passes_.filter(model_);
+  }
+
+  /// Each state given the observations up to its step.
+  [[nodiscard]] Moments filtered() const {
+    Moments moments = moments_for(steps());
+    for (Index t = 0; t < steps(); ++t) {
+      for (Index j = 0; j < model_.columns(); ++j) put(moments, t, j, passes_.filtered(t, j));
+    }
+    return moments;
+  }
+
+  /// Each state given all observations.
+  [[nodiscard]] Moments smoothed() const {
+    Moments moments = moments_for(steps());
+    passes_.smooth(model_, [&](Index t, Index j, const auto& state) { put(moments, t, j, state); });
+    return moments;
+  }
+
+  /// A joint posterior draw of all states.
+  template <class Engine>
+  Table sample(Engine& engine) const {
+    Table path(steps(), series_);
+    passes_.sample(model_, engine, [&](Index t, Index j, Value draw) { put(path, t, j, draw); });
+    return path;
+  }
+
+  /// log p(y), for each series.
+  [[nodiscard]] Eigen::Array<Real, Eigen::Dynamic, 1> log_likelihood() const {
+    std::vector<Value> sums(model_.columns());
+    KalmanPasses<Value>().filter(model_, [&](Index, Index j, const auto& state, const auto& seen) {
+      const Surprise<Value> surprise(state, seen);
+      const Value term = surprise.misfit + simd::log(surprise.widening / seen.precision) +
+                         static_cast<Real>(log_two_pi);
+      sums[j] -= seen.precision > 0 ? term / 2 : Value{};
+    });
+    Table totals(1, series_);
+    for (Index j = 0; j < model_.columns(); ++j) put(totals, 0, j, sums[j]);
+    return totals.transpose();
+  }
+
+  /// The states 1 to `horizon` time units after the last step, under its transition.
+  [[nodiscard]] Moments forecast(Index horizon) const {
+    Moments moments = moments_for(require_between("the forecast horizon", horizon, 0, limits::steps));
+    for (Index j = 0; j < model_.columns(); ++j) {
+      const Transition<Value> transition = transition_for(steps() - 1, j, 1);
+      Normal<Value> state = passes_.filtered(steps() - 1, j);
+      for (Index t = 0; t < horizon; ++t) put(moments, t, j, state = transition.predict(state));
+    }
+    return moments;
+  }
+
+ private:
+  static constexpr Index lanes = simd::IsVector<Value> ? simd::width_of<Real> : 1;
+
+  struct Model {
+    Index length;
+    Index width;
+    Index transition_stride = 0;  // 0 when all steps share their transitions.
+    std::vector<Normal<Value>> firsts = {};
+    std::vector<Transition<Value>> transitions = {};
+    std::vector<Observation<Value>> observations = {};
+
+    [[nodiscard]] Index steps() const { return length; }
+    [[nodiscard]] Index columns() const { return width; }
+    [[nodiscard]] Normal<Value> first(Index j) const { return firsts[j]; }
+    [[nodiscard]] Transition<Value> transition(Index t, Index j) const {
+      return transitions[(t * transition_stride) + j];
+    }
+    [[nodiscard]] Observation<Value> observation(Index t, Index j) const {
+      return observations[(t * width) + j];
+    }
+  };
+
+  [[nodiscard]] Index steps() const { return model_.steps(); }
+  [[nodiscard]] Moments moments_for(Index rows) const {
+    return {Table(rows, series_), Table(rows, series_)};
+  }
+
+  /// Packs `value(series)` for the series of column j. Spare lanes repeat the last series.
+  template <class Function>
+  [[nodiscard]] Value gather(Index j, const Function& value) const {
+    Index series = j * lanes;
+    return simd::generate<Value>(
+        [&] { return static_cast<Real>(value(std::min(series++, series_ - 1))); });
+  }
+
+  void put(Table& table, Index t, Index j, Value values) const {
+    if constexpr (simd::IsVector<Value>) {
+      simd::store(std::span<Real>(&table(t, 0), series_), j, values);
+    } else {
+      table(t, j) = values;
+    }
+  }
+
+  void put(Moments& moments, Index t, Index j, const Normal<Value>& state) const {
+    put(moments.mean, t, j, state.mean);
+    put(moments.variance, t, j, state.variance);
+  }
+
+  void check_options() const {
+    const auto check = [&](std::string_view name, const StepValues& values, Index rows, auto rule) {
+      if (values.table.rows() != 1) require_size(name, values.table.rows(), rows);
+      if (values.table.cols() != 1) require_size(name, values.table.cols(), series_);
+      for (const double value : values.table.reshaped()) rule(name, value);
+    };
+    const auto not_negative = [](auto name, double value) { require_at_least(name, value, 0); };
+    check("Ffbs: first_mean", options_.first_mean, 1, require_finite<double>);
+    check("Ffbs: first_variance", options_.first_variance, 1, not_negative);
+    check("Ffbs: coefficient", options_.coefficient, steps(), require_finite<double>);
+    check("Ffbs: drift", options_.drift, steps(), require_finite<double>);
+    check("Ffbs: step_variance", options_.step_variance, steps(), not_negative);
+    check("Ffbs: offset", options_.offset, steps(), require_finite<double>);
+    check("Ffbs: noise_variance", options_.noise_variance, steps(), require_positive<double>);
+    if (!options_.times.empty()) require_size("Ffbs: times", std::ssize(options_.times), steps());
+  }
+
+  [[nodiscard]] Transition<Value> transition_for(Index t, Index j, Index gap) const {
+    const auto across_gap = [&](Index s) {
+      return repeat({options_.step_variance(t, s), options_.coefficient(t, s), options_.drift(t, s)},
+                    gap);
+    };
+    return {gather(j, [&](Index s) { return across_gap(s).variance; }),
+            gather(j, [&](Index s) { return across_gap(s).coefficient; }),
+            gather(j, [&](Index s) { return across_gap(s).offset; })};
+  }
+
+  void lay_out_transitions() {
+    const auto& times = options_.times;
+    const bool shared = times.empty() && options_.step_variance.table.rows() == 1 &&
+                        options_.coefficient.table.rows() == 1 && options_.drift.table.rows() == 1;
+    model_.transition_stride = shared ? 0 : model_.columns();
+    for (Index t = 0; t < (shared ? 1 : steps()); ++t) {
+      const Index gap = times.empty() || t == 0 ? 1 : times[t] - times[t - 1];
+      if (gap < 0) fail("Ffbs: time ", t, " is ", times[t], "; expected ", times[t - 1], " or more");
+      for (Index j = 0; j < model_.columns(); ++j) {
+        model_.transitions.push_back(transition_for(t, j, gap));
+      }
+    }
+    for (Index j = 0; j < model_.columns(); ++j) {
+      model_.firsts.push_back({gather(j, [&](Index s) { return options_.first_mean(0, s); }),
+                               gather(j, [&](Index s) { return options_.first_variance(0, s); })});
+    }
+  }
+
+  void lay_out_observations(const StepValues& y) {
+    if (y.table.isInf().any()) fail("Ffbs: y holds an infinity; expected finite values or NaN");
+    model_.observations.reserve(steps() * model_.columns());
+    for (Index t = 0; t < steps(); ++t) {
+      for (Index j = 0; j < model_.columns(); ++j) {
+        const Value value = gather(j, [&](Index s) { return y(t, s) - options_.offset(t, s); });
+        const Value noise = gather(j, [&](Index s) { return options_.noise_variance(t, s); });
+        const auto seen = simd::is_number(value);
+        model_.observations.push_back({seen ? value : Value{}, seen ? 1 / noise : Value{}});
+      }
+    }
+  }
+
+  Index series_;
+  FfbsOptions options_;
+  Model model_;
+  KalmanPasses<Value> passes_;
+};
+
+/// `Ffbs` with a series in each vector lane.
+template <std::floating_point Real = double>
+using FfbsLanes = Ffbs<Real, simd::Vector<Real>>;
+
+}  // namespace bayestext

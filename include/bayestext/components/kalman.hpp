@@ -1,0 +1,134 @@
+#pragma once
+
+// The scalar Kalman recursions. `Value` is a number, or a vector with one series in each lane.
+
+#include <bayestext/components/conjugate.hpp>
+#include <bayestext/math/simd.hpp>
+
+#include <concepts>
+#include <vector>
+
+namespace bayestext {
+
+/// next = coefficient * state + offset + N(0, variance)
+template <class Value>
+struct Transition {
+  Value variance{};
+  Value coefficient = simd::all<Value>(1);
+  Value offset{};
+
+  [[nodiscard]] Normal<Value> predict(const Normal<Value>& state) const {
+    return {(coefficient * state.mean) + offset,
+            (coefficient * coefficient * state.variance) + variance};
+  }
+
+  /// The state before this transition, given its filtered distribution and that of the state after.
+  /// In this product form nothing cancels, and a variance of 0 repeats the next state exactly.
+  [[nodiscard]] Normal<Value> look_back(const Normal<Value>& state, const Normal<Value>& next) const {
+    const Value spread = predict(state).variance;
+    const Value kept = spread > 0 ? variance / spread : simd::all<Value>(1);
+    const Value gain = spread > 0 ? coefficient * state.variance / spread : Value{};
+    return {(kept * state.mean) + (gain * (next.mean - offset)),
+            (kept * state.variance) + (gain * gain * next.variance)};
+  }
+};
+
+/// value = state + N(0, 1 / precision). Precision 0 marks a missing value.
+template <class Value>
+struct Observation {
+  Value value{};
+  Value precision{};
+};
+
+/// The two terms of -2 log p(observation | earlier ones) that depend on the predicted state:
+/// `misfit + log(widening)`. The rest is log(2 pi / precision).
+template <class Value>
+struct Surprise {
+  Value misfit;
+  Value widening;
+
+  Surprise(const Normal<Value>& predicted, const Observation<Value>& seen)
+      : misfit(seen.value - predicted.mean), widening(1 + (predicted.variance * seen.precision)) {
+    misfit *= misfit * seen.precision / widening;
+  }
+};
+
+/// Independent scalar state-space models of equal length, one for each column.
+/// `transition(t, column)` leads from step t - 1 into step t.
+template <class Model, class Value>
+concept KalmanModel = requires(const Model& model, Index t, Index column) {
+  { model.steps() } -> std::convertible_to<Index>;
+  { model.columns() } -> std::convertible_to<Index>;
+  { model.first(column) } -> std::same_as<Normal<Value>>;
+  { model.transition(t, column) } -> std::same_as<Transition<Value>>;
+  { model.observation(t, column) } -> std::same_as<Observation<Value>>;
+};
+
+/// The forward and backward passes over any `KalmanModel`. Reusing one object reuses its memory.
+template <class Value>
+class KalmanPasses {
+ public:
+  /// Calls `visit(t, column, predicted, observation)` along the way, for likelihoods.
+  template <KalmanModel<Value> Model, class Visit>
+  void filter(const Model& model, const Visit& visit) {
+    columns_ = model.columns();
+    if (std::ssize(states_) < model.steps() * columns_) states_.resize(model.steps() * columns_);
+    Normal<Value>* state = states_.data();
+    for (Index t = 0, columns = columns_; t < model.steps(); ++t) {
+      for (Index j = 0; j < columns; ++j, ++state) {
+        const Normal<Value> predicted =
+            t == 0 ? model.first(j) : model.transition(t, j).predict(state[-columns]);
+        const Observation<Value> seen = model.observation(t, j);
+        visit(t, j, predicted, seen);
+        *state = predicted.observe(seen.value, seen.precision);
+      }
+    }
+  }
+
+  template <KalmanModel<Value> Model>
+  void filter(const Model& model) {
+    filter(model, [](Index, Index, const auto&, const auto&) {});
+  }
+
+  [[nodiscard]] const Normal<Value>& filtered(Index t, Index column) const {
+    return states_[(t * columns_) + column];
+  }
+
+  /// After `filter`: calls `out(t, column, state)` for a joint draw of all states, last step first.
+  template <KalmanModel<Value> Model, class Engine, class Out>
+  void sample(const Model& model, Engine& engine, const Out& out) const {
+    backward(model, [&](Index t, Index j, const Normal<Value>& state) {
+      const Value draw = state.draw(engine);
+      out(t, j, draw);
+      return Normal<Value>{draw, Value{}};
+    });
+  }
+
+  /// After `filter`: calls `out(t, column, distribution)` for each state given all observations.
+  template <KalmanModel<Value> Model, class Out>
+  void smooth(const Model& model, const Out& out) const {
+    backward(model, [&](Index t, Index j, const Normal<Value>& state) {
+      out(t, j, state);
+      return state;
+    });
+  }
+
+ private:
+  template <class Model, class Settle>
+  [[gnu::flatten]] void backward(const Model& model, const Settle& settle) const {
+    const Index last = model.steps() - 1;
+    std::vector<Normal<Value>> next(columns_);
+    for (Index t = last; t >= 0; --t) {
+      for (Index j = 0; j < columns_; ++j) {
+        const Normal<Value>& state = filtered(t, j);
+        next[j] =
+            settle(t, j, t == last ? state : model.transition(t + 1, j).look_back(state, next[j]));
+      }
+    }
+  }
+
+  std::vector<Normal<Value>> states_;
+  Index columns_ = 0;
+};
+
+}  // namespace bayestext

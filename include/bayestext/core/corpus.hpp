@@ -1,0 +1,114 @@
+#pragma once
+
+#include <bayestext/core/error.hpp>
+#include <bayestext/core/panel.hpp>
+#include <bayestext/core/types.hpp>
+#include <bayestext/core/vocabulary.hpp>
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace bayestext {
+
+/// Tokens grouped into contexts: documents, or the events of one dyad in one time step.
+/// A corpus never changes, and its copies share their data.
+class Corpus {
+ public:
+  struct Data {
+    Vocabulary vocabulary = {};
+    /// Every token's word, context after context.
+    std::vector<WordId> words = {};
+    /// Context c holds tokens `starts[c]` up to `starts[c + 1]`.
+    std::vector<Index> starts = {0};
+    /// A name for each context. If empty, contexts go by their number, from 0.
+    std::vector<std::string> ids = {};
+    std::optional<Panel> panel = {};
+  };
+
+  explicit Corpus(Data data) : data_(std::make_shared<const Data>(std::move(data))) {
+    const auto& starts = data_->starts;
+    require_between("the number of tokens", tokens(), 0, limits::tokens);
+    if (starts.empty() || starts.front() != 0 || starts.back() != tokens() ||
+        !std::ranges::is_sorted(starts)) {
+      fail("Corpus: expected context starts that rise from 0 to ", tokens());
+    }
+    require_between("the number of contexts", contexts(), 0, limits::contexts);
+    if (!data_->ids.empty()) require_size("Corpus: ids", std::ssize(data_->ids), contexts());
+    if (const Panel* times = panel()) require_size("Corpus: panel", times->contexts(), contexts());
+    for (const WordId word : data_->words) {
+      require_between<Index>("Corpus: a word id", word, 0, vocabulary().size() - 1);
+    }
+  }
+
+  [[nodiscard]] Index contexts() const { return std::ssize(data_->starts) - 1; }
+  [[nodiscard]] Index tokens() const { return std::ssize(data_->words); }
+  [[nodiscard]] Range tokens(Index context) const {
+    return {data_->starts[context], data_->starts[context + 1]};
+  }
+  [[nodiscard]] std::span<const WordId> words() const { return data_->words; }
+  [[nodiscard]] std::span<const WordId> words(Index context) const {
+    return words().subspan(tokens(context).begin, tokens(context).size());
+  }
+  [[nodiscard]] const Vocabulary& vocabulary() const { return data_->vocabulary; }
+  [[nodiscard]] std::string id(Index context) const {
+    return data_->ids.empty() ? std::to_string(context) : data_->ids[context];
+  }
+  /// Null unless the contexts lie in time.
+  [[nodiscard]] const Panel* panel() const {
+    const auto& times = data_->panel;
+    return times ? &*times : nullptr;
+  }
+
+  /// The same contexts with other words.
+  [[nodiscard]] Corpus with_words(std::vector<WordId> words) const {
+    return Corpus({vocabulary(), std::move(words), data_->starts, data_->ids, data_->panel});
+  }
+
+ private:
+  std::shared_ptr<const Data> data_;
+};
+
+/// Collects documents term by term.
+class CorpusBuilder {
+ public:
+  void add_term(std::string_view term) { data_.words.push_back(data_.vocabulary.add(term)); }
+
+  /// Adds each run of characters between ASCII white space as a term.
+  void add_terms(std::string_view text) {
+    constexpr std::string_view space = " \t\n\r\f\v";
+    for (auto begin = text.find_first_not_of(space); begin != std::string_view::npos;) {
+      const auto end = text.find_first_of(space, begin);
+      add_term(text.substr(begin, end - begin));
+      begin = text.find_first_not_of(space, end);
+    }
+  }
+
+  /// Closes the document that the terms since the last call belong to.
+  void end_document(std::string id) {
+    data_.starts.push_back(std::ssize(data_.words));
+    data_.ids.push_back(std::move(id));
+  }
+
+  [[nodiscard]] Corpus build() && { return Corpus(std::move(data_)); }
+
+ private:
+  Corpus::Data data_;
+};
+
+/// One document for each text, split at white space.
+inline Corpus make_corpus(const std::vector<std::string>& texts) {
+  CorpusBuilder builder;
+  for (Index d = 0; d < std::ssize(texts); ++d) {
+    builder.add_terms(texts[d]);
+    builder.end_document(std::to_string(d));
+  }
+  return std::move(builder).build();
+}
+
+}  // namespace bayestext

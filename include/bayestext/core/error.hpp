@@ -1,0 +1,77 @@
+#pragma once
+
+#include <bayestext/core/types.hpp>
+
+#include <cmath>
+#include <locale>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+namespace bayestext {
+
+/// Thrown for bad input. The message names the place, the value and what was expected.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Joins text and numbers, whatever the global locale.
+template <class... Parts>
+std::string concat(const Parts&... parts) {
+  std::ostringstream out;
+  out.imbue(std::locale::classic());
+  (out << ... << parts);
+  return out.str();
+}
+
+template <class... Parts>
+[[noreturn, gnu::cold]] void fail(const Parts&... parts) {
+  throw Error(concat(parts...));
+}
+
+/// Returns `value` if it lies in [low, high]. NaN never does.
+template <class T>
+T require_between(std::string_view name, T value, std::type_identity_t<T> low,
+                  std::type_identity_t<T> high) {
+  const bool inside = value >= low && value <= high;
+  if (!inside) fail(name, " is ", value, "; expected a value from ", low, " to ", high);
+  return value;
+}
+
+template <class T>
+T require_at_least(std::string_view name, T value, std::type_identity_t<T> low) {
+  const bool inside = value >= low && std::isfinite(static_cast<double>(value));
+  if (!inside) fail(name, " is ", value, "; expected ", low, " or more");
+  return value;
+}
+
+template <class T>
+T require_positive(std::string_view name, T value) {
+  const bool inside = value > 0 && std::isfinite(static_cast<double>(value));
+  if (!inside) fail(name, " is ", value, "; expected a finite value above 0");
+  return value;
+}
+
+template <class T>
+T require_finite(std::string_view name, T value) {
+  if (!std::isfinite(value)) fail(name, " is ", value, "; expected a finite value");
+  return value;
+}
+
+/// Checks a pseudo-count or a variance of a model.
+inline double require_prior(std::string_view name, double value) {
+  return require_between(name, value, limits::smallest_prior, limits::largest_prior);
+}
+
+inline Index require_components(std::string_view name, Index value) {
+  return require_between(name, value, 1, limits::components);
+}
+
+inline void require_size(std::string_view name, Index size, Index expected) {
+  if (size != expected) fail(name, " has ", size, " entries; expected ", expected);
+}
+
+}  // namespace bayestext

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <bayestext/core/types.hpp>
+
+#include <algorithm>
+#include <exception>
+#include <vector>
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+namespace bayestext {
+
+/// The cores that this process may use; 1 in a build without OpenMP.
+inline Index available_threads() {
+#ifdef _OPENMP
+  return omp_get_max_threads();
+#else
+  return 1;
+#endif
+}
+
+/// Calls `task(i)` for each i below `tasks`. If any throw, rethrows the error of the lowest i.
+template <class Task>
+void parallel_for(Index tasks, [[maybe_unused]] Index threads, const Task& task) {
+#ifdef _OPENMP
+  if (threads > 1 && tasks > 1) {
+    std::exception_ptr error;
+    Index failed = tasks;
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+    for (Index i = 0; i < tasks; ++i) {
+      try {
+        task(i);
+      } catch (...) {
+#pragma omp critical(bayestext_error)
+        if (i < failed) {
+          failed = i;
+          error = std::current_exception();
+        }
+      }
+    }
+    if (error) std::rethrow_exception(error);
+    return;
+  }
+#endif
+  for (Index i = 0; i < tasks; ++i) task(i);
+}
+
+/// Adds `task(i)` to `total` in order of i, so that rounding does not depend on the threads.
+template <class Total, class Task>
+Total parallel_sum(Index tasks, Index threads, Total total, const Task& task) {
+  std::vector<Total> parts(tasks);
+  parallel_for(tasks, threads, [&](Index i) { parts[i] = task(i); });
+  for (const Total& part : parts) total += part;
+  return total;
+}
+
+/// Part `part` of `size` items that are cut into `parts` nearly equal runs.
+inline Range even_part(Index size, Index parts, Index part) {
+  return {size * part / parts, size * (part + 1) / parts};
+}
+
+/// How many tasks to make of `cells` table cells: enough to balance, each worth its overhead.
+inline Index task_count(Index cells) { return std::clamp<Index>(cells / 16384, 1, 256); }
+
+}  // namespace bayestext

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <bayestext/core/types.hpp>
+
+#include <array>
+#include <cstdint>
+
+namespace bayestext {
+
+/// Vigna's SplitMix64: advances `state` and returns its hash.
+inline std::uint64_t splitmix(std::uint64_t& state) {
+  state += 0x9e3779b97f4a7c15ULL;
+  std::uint64_t bits = state;
+  bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9ULL;
+  bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111ebULL;
+  return bits ^ (bits >> 31U);
+}
+
+/// Names a random stream. Work that is keyed by what it is, and not by who runs it, gives the same
+/// bits on any number of threads.
+class StreamKey {
+ public:
+  explicit StreamKey(std::uint64_t seed) : value_(splitmix(seed)) {}
+
+  /// An unrelated key for each `index`, as in `key.child(chain).child(sweep)`.
+  [[nodiscard]] StreamKey child(Index index) const {
+    auto state = static_cast<std::uint64_t>(index);
+    return StreamKey(value_ ^ splitmix(state));
+  }
+  [[nodiscard]] std::uint64_t value() const { return value_; }
+
+ private:
+  std::uint64_t value_;
+};
+
+/// Blackman and Vigna's xoshiro256++ (64 bits) or xoshiro128++ (32 bits). `Word` may be a vector,
+/// with one generator in each lane.
+template <class Word, unsigned Bits>
+struct Xoshiro {
+  std::array<Word, 4> state;
+
+  Word operator()() {
+    constexpr bool wide = Bits == 64;
+    auto& [a, b, c, d] = state;
+    const Word result = rotate(a + d, wide ? 23 : 7) + a;
+    const Word shifted = b << (wide ? 17U : 9U);
+    c ^= a;
+    d ^= b;
+    b ^= c;
+    a ^= d;
+    c ^= shifted;
+    d = rotate(d, wide ? 45 : 11);
+    return result;
+  }
+
+ private:
+  static Word rotate(Word word, unsigned left) { return (word << left) | (word >> (Bits - left)); }
+};
+
+}  // namespace bayestext

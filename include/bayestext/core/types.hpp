@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace bayestext {
+
+using Index = std::ptrdiff_t;
+using WordId = std::int32_t;
+using Component = std::uint16_t;
+/// An integer, because a float stops counting at 2^24.
+using Count = std::int32_t;
+
+/// Input past these limits is refused.
+namespace limits {
+inline constexpr Index tokens = 1'000'000'000;
+inline constexpr Index contexts = 100'000'000;
+inline constexpr Index words = 100'000'000;
+inline constexpr Index components = 10'000;
+inline constexpr Index steps = 200'000;
+inline constexpr Index threads = 4096;
+/// Within this range the product of a context factor and a word factor is a normal float.
+inline constexpr double smallest_prior = 1e-12;
+inline constexpr double largest_prior = 1e12;
+}  // namespace limits
+
+/// The indices from `begin` up to, and not including, `end`.
+struct Range {
+  Index begin = 0;
+  Index end = 0;
+
+  [[nodiscard]] Index size() const { return end - begin; }
+};
+
+}  // namespace bayestext

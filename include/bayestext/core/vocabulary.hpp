@@ -1,0 +1,53 @@
+#pragma once
+
+#include <bayestext/core/error.hpp>
+#include <bayestext/core/types.hpp>
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace bayestext {
+
+/// Distinct strings, numbered from 0 in the order of their first `add`.
+class Vocabulary {
+ public:
+  /// The words "0", "1" and so on, for data that comes as numbers.
+  static Vocabulary numbered(Index size, Index first = 0) {
+    require_between("the number of words", size, 0, limits::words);
+    Vocabulary vocabulary;
+    for (Index w = 0; w < size; ++w) vocabulary.add(std::to_string(first + w));
+    return vocabulary;
+  }
+
+  WordId add(std::string_view word) {
+    if (const auto known = find(word)) return *known;
+    const auto id = static_cast<WordId>(size());
+    require_between("the number of words", size() + 1, 0, limits::words);
+    words_.emplace_back(word);
+    ids_.emplace(word, id);
+    return id;
+  }
+
+  [[nodiscard]] std::optional<WordId> find(std::string_view word) const {
+    const auto entry = ids_.find(word);
+    if (entry == ids_.end()) return std::nullopt;
+    return entry->second;
+  }
+
+  [[nodiscard]] const std::string& operator[](Index id) const { return words_[id]; }
+  [[nodiscard]] Index size() const { return std::ssize(words_); }
+
+ private:
+  struct Hash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+
+  std::vector<std::string> words_;
+  std::unordered_map<std::string, WordId, Hash, std::equal_to<>> ids_;
+};
+
+}  // namespace bayestext

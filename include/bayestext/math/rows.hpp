@@ -1,0 +1,75 @@
+#pragma once
+
+#include <bayestext/core/types.hpp>
+#include <bayestext/math/simd.hpp>
+
+#include <boost/align/aligned_allocator.hpp>
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+namespace bayestext {
+
+/// A table whose rows are aligned and padded to whole vectors.
+template <class T>
+class Rows {
+ public:
+  Rows() = default;
+  Rows(Index rows, Index columns, T value = 0)
+      : rows_(rows),
+        columns_(columns),
+        stride_(simd::vectors_for<T>(columns) * simd::width_of<T>),
+        cells_(rows * stride_, value) {}
+
+  [[nodiscard]] Index rows() const { return rows_; }
+  [[nodiscard]] Index columns() const { return columns_; }
+  [[nodiscard]] Index stride() const { return stride_; }
+  [[nodiscard]] Index vectors() const { return stride_ / simd::width_of<T>; }
+
+  /// A row without its padding.
+  std::span<T> operator[](Index row) { return {padded(row), static_cast<std::size_t>(columns_)}; }
+  std::span<const T> operator[](Index row) const {
+    return {padded(row), static_cast<std::size_t>(columns_)};
+  }
+
+  [[nodiscard]] T* padded(Index row) { return cells_.data() + (row * stride_); }
+  [[nodiscard]] const T* padded(Index row) const { return cells_.data() + (row * stride_); }
+
+  [[nodiscard]] simd::Vector<T> load(Index row, Index v) const {
+    return simd::load(padded(row), v);
+  }
+  void store(Index row, Index v, simd::Vector<T> values) { simd::store(padded(row), v, values); }
+
+  void fill(T value) { std::ranges::fill(cells_, value); }
+
+  /// Converts `values`, which may be any indexable sequence, into a row.
+  template <class Values>
+  void assign(Index row, const Values& values) {
+    for (Index k = 0; k < columns_; ++k) padded(row)[k] = static_cast<T>(values[k]);
+  }
+
+ private:
+  static constexpr std::size_t cache_line = 64;
+
+  Index rows_ = 0;
+  Index columns_ = 0;
+  Index stride_ = 0;
+  std::vector<T, boost::alignment::aligned_allocator<T, cache_line>> cells_;
+};
+
+/// A contiguous Eigen array or standard container as a span.
+template <class Values>
+auto as_span(Values& values) {
+  return std::span(values.data(), static_cast<std::size_t>(values.size()));
+}
+
+/// A span as an Eigen array.
+template <class T>
+auto as_array(std::span<T> values) {
+  using Array = Eigen::Array<std::remove_const_t<T>, Eigen::Dynamic, 1>;
+  return Eigen::Map<std::conditional_t<std::is_const_v<T>, const Array, Array>>(values.data(),
+                                                                                std::ssize(values));
+}
+
+}  // namespace bayestext

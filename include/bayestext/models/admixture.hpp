@@ -1,0 +1,180 @@
+#pragma once
+
+#include <bayestext/core/corpus.hpp>
+#include <bayestext/core/parallel.hpp>
+#include <bayestext/priors/context_prior.hpp>
+#include <bayestext/priors/dirichlet_words.hpp>
+#include <bayestext/sweeps/dense.hpp>
+#include <bayestext/sweeps/sweep.hpp>
+
+#include <boost/random/discrete_distribution.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace bayestext {
+
+struct ChainOptions {
+  std::uint64_t seed = 1;
+  /// Chains with one seed and different numbers are unrelated.
+  Index chain = 0;
+  /// 0 takes as many cores as the job can use. The results do not depend on it.
+  Index threads = 0;
+};
+
+/// One Markov chain of a model in which a token's component has the weight
+/// `context factor x word factor`. `Prior` supplies the first and `Words` the second.
+template <ContextPrior Prior, Emission Words = DirichletWords, Sweep<Prior> Sampler = DenseSweep>
+class Admixture {
+ public:
+  /// Starts from uniformly random assignments.
+  Admixture(const Corpus& corpus, Prior prior, Words words = Words(), const ChainOptions& options = {},
+            Sampler sampler = Sampler())
+      : prior_(std::move(prior)),
+        words_(std::move(words)),
+        sampler_(std::move(sampler)),
+        assignments_{Grid(checked(corpus), sampler_.grid_blocks(corpus, components())),
+                     std::vector<Component>(corpus.tokens()),
+                     Rows<Count>(corpus.contexts(), components())},
+        blocks_(make_blocks(corpus, components())),
+        key_(StreamKey(options.seed).child(require_at_least("the chain", options.chain, 0))),
+        threads_(threads_for(options.threads)) {
+    prior_.attach(corpus);
+    words_.attach(corpus.vocabulary(), families());
+    Rng rng(key_.child(start_stream));
+    assign([&](Token) { return draw_below(components(), rng); });
+  }
+
+  /// Redraws every assignment, then the prior's state, then the words' prior.
+  void sweep(Phase phase = Phase::sampling) {
+    const StreamKey key = key_.child(sweeps_++);
+    sampler_(assignments_, words_.counts(), std::as_const(prior_), key.child(0), threads_);
+    Update update(assignments_.context_counts, blocks_, key.child(1), phase, threads_);
+    prior_.update(update);
+    Rng rng(key.child(2));
+    words_.update(phase, rng, threads_);
+  }
+
+  [[nodiscard]] const Corpus& corpus() const { return assignments_.grid.corpus(); }
+  [[nodiscard]] const Prior& prior() const { return prior_; }
+  [[nodiscard]] const Words& words() const { return words_; }
+  [[nodiscard]] Index components() const { return prior_.components(); }
+  [[nodiscard]] std::vector<Family> families() const { return families_of(prior_); }
+  [[nodiscard]] Index sweeps() const { return sweeps_; }
+  [[nodiscard]] Index threads() const { return threads_; }
+  [[nodiscard]] Context context(Index index) const { return assignments_.context(index); }
+
+  /// The context's expected shares of the components, given the current state.
+  void shares(Index index, std::span<float> out) const { shares_of(prior_, context(index), out); }
+
+  /// Each token's component, in the corpus's order.
+  [[nodiscard]] std::vector<Component> assignments() const {
+    std::vector<Component> ordered;
+    ordered.reserve(corpus().tokens());
+    assignments_.grid.in_corpus_order(
+        [&](Token, Index slot) { ordered.push_back(assignments_.components[slot]); });
+    return ordered;
+  }
+
+  void set_assignments(std::span<const Component> ordered) {
+    require_size("the list of assignments", std::ssize(ordered), corpus().tokens());
+    require_between<Index>("an assignment", std::ranges::max(ordered), 0, components() - 1);
+    auto next = ordered.begin();
+    assign([&](Token) { return *next++; });
+  }
+
+  /// log p(words, assignments, the prior's latent variables | hyperparameters).
+  [[nodiscard]] double log_joint() const {
+    const double contexts = parallel_sum(std::ssize(blocks_), threads_, 0.0, [&](Index b) {
+      double sum = 0;
+      for (Index c = blocks_[b].contexts.begin; c < blocks_[b].contexts.end; ++c) {
+        sum += prior_.log_prob(context(c));
+      }
+      return sum;
+    });
+    return words_.counts().log_marginal(threads_) + contexts + log_density_of(prior_);
+  }
+
+  /// The hyperparameters and other scalars, by name.
+  [[nodiscard]] Parameters parameters() const {
+    Parameters parameters;
+    words_.report(parameters);
+    prior_.report(parameters);
+    return parameters;
+  }
+
+  /// Replaces the whole state, and the corpus's words, with a draw from the model. Contexts keep
+  /// their lengths. Returns the true phi, with a column for each component.
+  Eigen::ArrayXXd simulate(Rng& rng)
+    requires Simulates<Prior> && Simulates<Words>
+  {
+    prior_.simulate(rng);
+    words_.simulate(rng);
+    std::vector<float> weights(components());
+    assign([&](Token token) {
+      prior_.weights(context(token.context), weights);
+      return draw_categorical(weights, rng);
+    });
+    return simulate_words(rng);
+  }
+
+  /// Replaces the corpus's words with a draw given the assignments. Returns the true phi.
+  Eigen::ArrayXXd simulate_words(Rng& rng) {
+    const std::vector<Component> ordered = assignments();
+    words_.counts().clear();
+    Eigen::ArrayXXd phi(corpus().vocabulary().size(), components());
+    std::vector<AliasTable> tables;
+    for (Index k = 0; k < components(); ++k) {
+      phi.col(k) = words_.counts().draw(k, rng);
+      tables.emplace_back(phi.col(k).data(), phi.col(k).data() + phi.rows());
+    }
+    std::vector<WordId> drawn(ordered.size());
+    std::ranges::transform(ordered, drawn.begin(), [&](Component k) { return tables[k](rng); });
+    assignments_.grid = Grid(corpus().with_words(std::move(drawn)), assignments_.grid.blocks());
+    set_assignments(ordered);
+    return phi;
+  }
+
+ private:
+  using AliasTable = boost::random::discrete_distribution<WordId>;
+  static constexpr Index start_stream = -1;
+
+  static const Corpus& checked(const Corpus& corpus) {
+    if (corpus.tokens() == 0) fail("the corpus has no tokens; expected at least one");
+    return corpus;
+  }
+
+  [[nodiscard]] Index threads_for(Index wanted) const {
+    if (require_between("the number of threads", wanted, 0, limits::threads) > 0) return wanted;
+    // A thread with less work than this spends its time waiting for the others.
+    constexpr Index tokens_per_thread = 8192;
+    return std::clamp<Index>(corpus().tokens() / tokens_per_thread, 1, available_threads());
+  }
+
+  /// Rebuilds all counts, with `choose(token)` called in the corpus's order.
+  template <class Choose>
+  void assign(const Choose& choose) {
+    assignments_.context_counts.fill(0);
+    words_.counts().clear();
+    assignments_.grid.in_corpus_order([&](Token token, Index slot) {
+      const auto k = static_cast<Component>(choose(token));
+      assignments_.components[slot] = k;
+      ++assignments_.context_counts[token.context][k];
+      words_.counts().add(token.word, k);
+    });
+  }
+
+  Prior prior_;
+  Words words_;
+  Sampler sampler_;
+  Assignments assignments_;
+  std::vector<Block> blocks_;
+  StreamKey key_;
+  Index threads_;
+  Index sweeps_ = 0;
+};
+
+}  // namespace bayestext

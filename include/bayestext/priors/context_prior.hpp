@@ -1,0 +1,81 @@
+#pragma once
+
+#include <bayestext/core/corpus.hpp>
+#include <bayestext/priors/parameters.hpp>
+#include <bayestext/priors/update.hpp>
+
+#include <Eigen/Core>
+
+#include <concepts>
+#include <span>
+#include <vector>
+
+namespace bayestext {
+
+/// How a context chooses among components. Const members are called from several threads at once.
+template <class Prior>
+concept ContextPrior =
+    std::copyable<Prior> && requires(Prior prior, const Prior fixed, const Corpus& corpus,
+                                     const Context& context, std::span<float> out, Update& update,
+                                     Parameters& parameters) {
+      { fixed.components() } -> std::convertible_to<Index>;
+      // Sizes and starts any state that belongs to contexts.
+      prior.attach(corpus);
+      // The context's next token's component, up to a factor.
+      fixed.weights(context, out);
+      // The log probability of one sequence of components with the context's counts.
+      { fixed.log_prob(context) } -> std::convertible_to<double>;
+      prior.update(update);
+      fixed.report(parameters);
+    };
+
+/// Refinement: the weights ignore the counts, so a sweep asks for them once.
+template <class Prior>
+concept FixedWeights = Prior::fixed_weights;
+
+/// Refinement: each weight is the count plus a pseudo-count that all contexts share.
+template <class Prior>
+concept PseudoCounts = requires(const Prior prior) {
+  { prior.pseudo_counts() } -> std::convertible_to<const Eigen::ArrayXd&>;
+};
+
+/// Refinement: a Beta switch over two priors in pseudo-count form.
+template <class Prior>
+concept SwitchedPseudoCounts = requires(const Prior prior) {
+  prior.gate().beta_switch();
+  prior.first().pseudo_counts();
+  prior.second().pseudo_counts();
+};
+
+/// Refinement: `simulate` redraws everything that is not fixed, from its prior.
+template <class Policy>
+concept Simulates = requires(Policy policy, Rng& rng) { policy.simulate(rng); };
+
+/// A prior without a `families` member has one family, of "component"s.
+template <ContextPrior Prior>
+std::vector<Family> families_of(const Prior& prior) {
+  if constexpr (requires { prior.families(); }) {
+    return prior.families();
+  } else {
+    return {{"component", {0, prior.components()}}};
+  }
+}
+
+/// The log density of a prior's latent variables given its hyperparameters, if it has any.
+template <ContextPrior Prior>
+double log_density_of(const Prior& prior) {
+  if constexpr (requires { prior.log_density(); }) {
+    return prior.log_density();
+  } else {
+    return 0;
+  }
+}
+
+/// The weights scaled to sum to 1: the context's expected shares, given the sampler's state.
+template <ContextPrior Prior>
+void shares_of(const Prior& prior, const Context& context, std::span<float> out) {
+  prior.weights(context, out);
+  as_array(out) /= as_array(out).sum();
+}
+
+}  // namespace bayestext

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <bayestext/components/conjugate.hpp>
+#include <bayestext/components/dirichlet_concentration.hpp>
+#include <bayestext/math/special.hpp>
+#include <bayestext/priors/context_prior.hpp>
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace bayestext {
+
+struct DirichletOptions {
+  Index components = 0;
+  /// Fixes every component's alpha at this value. Left out, alpha is learned.
+  std::optional<double> alpha_per_component = {};
+  /// Fixes each component's alpha at its own value.
+  std::vector<double> alphas = {};
+  /// Learns one alpha for all components.
+  bool symmetric = false;
+  /// The prior of each learned alpha.
+  Gamma alpha_prior = {};
+  std::string kind = "topic";
+};
+
+/// theta ~ Dirichlet(alpha) in each context, integrated out.
+class Dirichlet {
+ public:
+  explicit Dirichlet(DirichletOptions options) : options_(std::move(options)) {
+    const std::string& kind = options_.kind;
+    const Index size = require_components("the number of " + kind + "s", options_.components);
+    options_.alpha_prior.check("alpha_prior");
+    const double start = std::min(1.0, 5.0 / static_cast<double>(size));
+    alpha_.setConstant(size, options_.alpha_per_component.value_or(start));
+    if (!options_.alphas.empty()) {
+      if (options_.alpha_per_component) fail("alpha is given twice; expected one value or a list");
+      require_size("the list of alphas", std::ssize(options_.alphas), size);
+      alpha_ = as_array(as_span(options_.alphas));
+    }
+    for (const double alpha : alpha_) require_prior("alpha per " + kind, alpha);
+    tabulate();
+  }
+
+  [[nodiscard]] Index components() const { return alpha_.size(); }
+  [[nodiscard]] std::vector<Family> families() const { return {{options_.kind, {0, components()}}}; }
+  [[nodiscard]] const Eigen::ArrayXd& pseudo_counts() const { return alpha_; }
+
+  void attach(const Corpus& /*corpus*/) {}
+
+  void weights(const Context& context, std::span<float> out) const {
+    for (Index k = 0; k < components(); ++k) out[k] = static_cast<float>(context.counts[k] + alpha_[k]);
+  }
+
+  [[nodiscard]] double log_prob(const Context& context) const {
+    double sum = 0;
+    Count total = 0;
+    simd::for_each_above(0, context.counts, [&](Index k, Count count) {
+      sum += log_rising_of(k, alpha_[k], count);
+      total += count;
+    });
+    return sum - log_rising_of(components(), alpha_sum_, total);
+  }
+
+  void update(Update& update) {
+    if (fixed() || !update.learns()) return;
+    const Eigen::ArrayXd evidence =
+        update.sum(components() + 1, [&](const Block& block, Rng& rng, Eigen::ArrayXd& sums) {
+          for (Index c = block.contexts.begin; c < block.contexts.end; ++c) {
+            add_concentration_evidence(alpha_, update.context(c).counts, rng, sums);
+          }
+        });
+    redraw(evidence, update.rng());
+  }
+
+  void simulate(Rng& rng) {
+    if (!fixed()) redraw(Eigen::ArrayXd::Zero(components() + 1), rng);
+  }
+
+  void report(Parameters& parameters) const { parameters.add_per_component("alpha", alpha_); }
+
+ private:
+  /// Most counts are smaller than this, and the log joint is wanted after every sweep.
+  static constexpr Count tabulated = 16;
+
+  [[nodiscard]] bool fixed() const {
+    return options_.alpha_per_component || !options_.alphas.empty();
+  }
+
+  void redraw(const Eigen::ArrayXd& evidence, Rng& rng) {
+    draw_concentration(alpha_, evidence, options_.alpha_prior, options_.symmetric, rng);
+    tabulate();
+  }
+
+  void tabulate() {
+    alpha_sum_ = alpha_.sum();
+    log_rising_.resize(tabulated, components() + 1);
+    for (Index k = 0; k <= components(); ++k) {
+      const double alpha = k < components() ? alpha_[k] : alpha_sum_;
+      for (Count n = 0; n < tabulated; ++n) log_rising_(n, k) = log_rising(alpha, n);
+    }
+  }
+
+  [[nodiscard]] double log_rising_of(Index k, double alpha, Count count) const {
+    return count < tabulated ? log_rising_(count, k) : log_rising(alpha, count);
+  }
+
+  DirichletOptions options_;
+  Eigen::ArrayXd alpha_;
+  double alpha_sum_ = 0;
+  Eigen::ArrayXXd log_rising_;  // A column for each alpha, and one for their sum.
+};
+
+}  // namespace bayestext

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <bayestext/components/conjugate.hpp>
+#include <bayestext/components/dirichlet_multinomial.hpp>
+#include <bayestext/components/slice.hpp>
+#include <bayestext/priors/parameters.hpp>
+#include <bayestext/priors/update.hpp>
+
+#include <concepts>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace bayestext {
+
+/// How components emit words: it keeps the word counts and learns their prior.
+template <class Words>
+concept Emission =
+    std::copyable<Words> && requires(Words words, const Words fixed, const Vocabulary& vocabulary,
+                                     const std::vector<Family>& families, Phase phase, Rng& rng,
+                                     Index threads, Parameters& parameters) {
+      words.attach(vocabulary, families);
+      { words.counts() } -> std::same_as<DirichletMultinomial&>;
+      { fixed.counts() } -> std::same_as<const DirichletMultinomial&>;
+      words.update(phase, rng, threads);
+      fixed.report(parameters);
+    };
+
+/// Extra prior weight for one word in one component.
+struct WordPrior {
+  std::string word;
+  Index component = 0;
+  double extra = 0;
+};
+
+struct DirichletWordsOptions {
+  /// Fixes the prior of each word, for each family in turn. One that is left out is learned.
+  std::vector<std::optional<double>> beta_per_word = {};
+  /// The prior of each learned value.
+  Gamma beta_prior = {};
+  std::vector<WordPrior> extra = {};
+};
+
+/// phi ~ Dirichlet(beta, ..., beta) in each component, integrated out, with a beta for each family.
+/// It reports b, the sum of beta over the vocabulary.
+class DirichletWords {
+ public:
+  explicit DirichletWords(DirichletWordsOptions options = {}) : options_(std::move(options)) {
+    for (const auto& beta : options_.beta_per_word) {
+      if (beta) require_prior("beta per word", *beta);
+    }
+    options_.beta_prior.check("beta_prior");
+  }
+
+  void attach(const Vocabulary& vocabulary, const std::vector<Family>& families) {
+    families_ = families;
+    auto& given = options_.beta_per_word;
+    if (given.empty()) given.resize(families.size());
+    require_size("beta_per_word, which needs one for each family,", std::ssize(given),
+                 std::ssize(families));
+    counts_ = DirichletMultinomial(families.back().components.end, vocabulary.size(), start);
+    for (Index f = 0; f < std::ssize(families); ++f) {
+      counts_.set_per_word(families[f].components, given[f].value_or(start));
+    }
+    for (const auto& [word, component, extra] : options_.extra) {
+      const auto id = vocabulary.find(word);
+      if (!id) fail("\"", word, "\" has an extra prior; expected a word of the vocabulary");
+      counts_.add_prior(*id, component, extra);
+    }
+  }
+
+  [[nodiscard]] DirichletMultinomial& counts() { return counts_; }
+  [[nodiscard]] const DirichletMultinomial& counts() const { return counts_; }
+
+  void update(Phase phase, Rng& rng, Index threads) {
+    if (phase == Phase::settling) return;
+    redraw_learned([&](Range family, double beta) {
+      const auto log_marginal = counts_.log_marginal_function(family, threads);
+      const auto log_posterior = [&](double x) {
+        return log_marginal(x) + options_.beta_prior.log_density(x);
+      };
+      return slice_sample(beta, log_posterior, rng,
+                          {.width = 0.25,
+                           .lower = limits::smallest_prior,
+                           .upper = limits::largest_prior,
+                           .log_scale = true});
+    });
+  }
+
+  void simulate(Rng& rng) {
+    redraw_learned([&](Range, double beta) { return within_limits(options_.beta_prior.draw(rng), beta); });
+  }
+
+  void report(Parameters& parameters) const {
+    for (const auto& [kind, components] : families_) {
+      parameters.add(families_.size() == 1 ? "b" : "b_" + kind,
+                     counts_.per_word(components.begin) * static_cast<double>(counts_.words()));
+    }
+  }
+
+ private:
+  static constexpr double start = 0.02;
+
+  template <class Draw>
+  void redraw_learned(const Draw& draw) {
+    for (Index f = 0; f < std::ssize(families_); ++f) {
+      if (options_.beta_per_word[f]) continue;
+      const Range family = families_[f].components;
+      counts_.set_per_word(family, draw(family, counts_.per_word(family.begin)));
+    }
+  }
+
+  DirichletWordsOptions options_;
+  std::vector<Family> families_;
+  DirichletMultinomial counts_;
+};
+
+}  // namespace bayestext

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <bayestext/core/error.hpp>
+#include <bayestext/core/types.hpp>
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bayestext {
+
+/// Components of one kind, such as "topic", "intention" or "frame".
+struct Family {
+  std::string kind;
+  Range components;
+};
+
+/// The named scalars that a model reports after each sweep.
+class Parameters {
+ public:
+  void add(std::string_view name, double value) {
+    names_.push_back(std::string(name) + suffix_);
+    values_.push_back(value);
+  }
+
+  /// Adds `name[k]` for each component, in the model's numbering.
+  void add_per_component(std::string_view name, const Eigen::ArrayXd& values) {
+    for (Index k = 0; k < values.size(); ++k) {
+      names_.push_back(std::string(name) + '[' + std::to_string(first_component_ + k) + ']');
+      values_.push_back(values[k]);
+    }
+  }
+
+  /// Runs `report` for one family of several, whose scalars then end in its kind.
+  template <class Report>
+  void within(const Family& family, const Report& report) {
+    const std::string outer = suffix_;
+    suffix_ += '_' + family.kind;
+    first_component_ += family.components.begin;
+    report();
+    first_component_ -= family.components.begin;
+    suffix_ = outer;
+  }
+
+  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+  [[nodiscard]] const std::vector<double>& values() const { return values_; }
+  [[nodiscard]] double operator[](std::string_view name) const {
+    return values_[position_of(name, names_)];
+  }
+
+  static Index position_of(std::string_view name, const std::vector<std::string>& names) {
+    const auto place = std::ranges::find(names, name);
+    if (place != names.end()) return place - names.begin();
+    std::string known;
+    for (const std::string& other : names) known += ' ' + other;
+    fail("there is no parameter \"", name, "\"; expected one of", known);
+  }
+
+ private:
+  std::vector<std::string> names_;
+  std::vector<double> values_;
+  std::string suffix_;
+  Index first_component_ = 0;
+};
+
+}  // namespace bayestext

@@ -1,0 +1,177 @@
+#pragma once
+
+#include <bayestext/components/beta_switch.hpp>
+#include <bayestext/components/dirichlet_concentration.hpp>
+#include <bayestext/priors/context_prior.hpp>
+
+#include <Eigen/Core>
+
+#include <array>
+#include <concepts>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace bayestext {
+
+inline FamilyCounts family_counts(std::span<const Count> counts, Index split) {
+  return {as_array(counts.first(split)).sum(), as_array(counts.subspan(split)).sum()};
+}
+
+/// How a context chooses between two families. The first holds the components below `split`.
+template <class Policy>
+concept Gate = std::copyable<Policy> &&
+               requires(Policy gate, const Policy fixed, const Corpus& corpus, const Context& context,
+                        Index split, Update& update, Parameters& parameters) {
+                 gate.attach(corpus);
+                 { fixed.first_probability(context, split) } -> std::convertible_to<double>;
+                 { fixed.log_prob(context, split) } -> std::convertible_to<double>;
+                 gate.update(update, split);
+                 fixed.report(parameters);
+               };
+
+struct BetaGateOptions {
+  /// The Beta prior's pseudo-counts for the first and second family. Each is learned if left out.
+  std::optional<double> gamma_a = {};
+  std::optional<double> gamma_b = {};
+  Gamma gamma_prior = {};
+};
+
+/// The first family's share is Beta(gamma_a, gamma_b) in each context, integrated out.
+class BetaGate {
+ public:
+  explicit BetaGate(const BetaGateOptions& options = {})
+      : options_(options),
+        switch_(require_prior("gamma_a", options.gamma_a.value_or(4)),
+                require_prior("gamma_b", options.gamma_b.value_or(1))) {
+    options.gamma_prior.check("gamma_prior");
+  }
+
+  [[nodiscard]] const BetaSwitch& beta_switch() const { return switch_; }
+
+  void attach(const Corpus& /*corpus*/) {}
+
+  [[nodiscard]] double first_probability(const Context& context, Index split) const {
+    return switch_.first_probability(family_counts(context.counts, split));
+  }
+
+  [[nodiscard]] double log_prob(const Context& context, Index split) const {
+    return switch_.log_prob(family_counts(context.counts, split));
+  }
+
+  void update(Update& update, Index split) {
+    if ((options_.gamma_a && options_.gamma_b) || !update.learns()) return;
+    const Eigen::ArrayXd gamma = gammas();
+    const Eigen::ArrayXd evidence =
+        update.sum(3, [&](const Block& block, Rng& rng, Eigen::ArrayXd& sums) {
+          for (Index c = block.contexts.begin; c < block.contexts.end; ++c) {
+            const auto [first, second] = family_counts(update.context(c).counts, split);
+            add_concentration_evidence(gamma, std::array{first, second}, rng, sums);
+          }
+        });
+    redraw(evidence, update.rng());
+  }
+
+  void simulate(Rng& rng) { redraw(Eigen::ArrayXd::Zero(3), rng); }
+
+  void report(Parameters& parameters) const {
+    parameters.add("gamma_a", switch_.a());
+    parameters.add("gamma_b", switch_.b());
+  }
+
+ private:
+  [[nodiscard]] Eigen::ArrayXd gammas() const { return Eigen::Array2d(switch_.a(), switch_.b()); }
+
+  void redraw(const Eigen::ArrayXd& evidence, Rng& rng) {
+    Eigen::ArrayXd gamma = gammas();
+    draw_concentration(gamma, evidence, options_.gamma_prior, false, rng);
+    switch_ = {options_.gamma_a.value_or(gamma[0]), options_.gamma_b.value_or(gamma[1])};
+  }
+
+  BetaGateOptions options_;
+  BetaSwitch switch_;
+};
+
+/// A gate over two priors. The first one's components come first.
+template <Gate GatePolicy, ContextPrior First, ContextPrior Second>
+class Switch {
+ public:
+  Switch(GatePolicy gate, First first, Second second)
+      : gate_(std::move(gate)), first_(std::move(first)), second_(std::move(second)) {
+    require_components("the number of components", components());
+  }
+
+  [[nodiscard]] const GatePolicy& gate() const { return gate_; }
+  [[nodiscard]] const First& first() const { return first_; }
+  [[nodiscard]] const Second& second() const { return second_; }
+  [[nodiscard]] Index split() const { return first_.components(); }
+  [[nodiscard]] Index components() const { return split() + second_.components(); }
+
+  [[nodiscard]] std::vector<Family> families() const {
+    std::vector<Family> all = families_of(first_);
+    for (const auto& [kind, range] : families_of(second_)) {
+      const bool taken = std::ranges::find(all, kind, &Family::kind) != all.end();
+      all.push_back({taken ? "second_" + kind : kind, {split() + range.begin, split() + range.end}});
+    }
+    return all;
+  }
+
+  void attach(const Corpus& corpus) {
+    gate_.attach(corpus);
+    first_.attach(corpus);
+    second_.attach(corpus);
+  }
+
+  void weights(const Context& context, std::span<float> out) const {
+    first_.weights(first_part(context), out.first(split()));
+    second_.weights(second_part(context), out.subspan(split()));
+    gate_weights(gate_.first_probability(context, split()), split(), out);
+  }
+
+  [[nodiscard]] double log_prob(const Context& context) const {
+    return gate_.log_prob(context, split()) + first_.log_prob(first_part(context)) +
+           second_.log_prob(second_part(context));
+  }
+
+  [[nodiscard]] double log_density() const {
+    return log_density_of(first_) + log_density_of(second_);
+  }
+
+  void update(Update& update) {
+    gate_.update(update, split());
+    Update first_update = update.part({0, split()});
+    first_.update(first_update);
+    Update second_update = update.part({split(), components()});
+    second_.update(second_update);
+  }
+
+  void simulate(Rng& rng)
+    requires Simulates<GatePolicy> && Simulates<First> && Simulates<Second>
+  {
+    gate_.simulate(rng);
+    first_.simulate(rng);
+    second_.simulate(rng);
+  }
+
+  void report(Parameters& parameters) const {
+    const std::vector<Family> all = families();
+    gate_.report(parameters);
+    parameters.within({all.front().kind, {0, split()}}, [&] { first_.report(parameters); });
+    parameters.within({all.back().kind, {split(), components()}}, [&] { second_.report(parameters); });
+  }
+
+ private:
+  [[nodiscard]] Context first_part(const Context& context) const {
+    return {context.index, context.counts.first(split())};
+  }
+  [[nodiscard]] Context second_part(const Context& context) const {
+    return {context.index, context.counts.subspan(split())};
+  }
+
+  GatePolicy gate_;
+  First first_;
+  Second second_;
+};
+
+}  // namespace bayestext

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <bayestext/core/corpus.hpp>
+#include <bayestext/core/parallel.hpp>
+#include <bayestext/core/random.hpp>
+#include <bayestext/math/rng.hpp>
+#include <bayestext/math/rows.hpp>
+
+#include <Eigen/Core>
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace bayestext {
+
+enum class Phase : std::uint8_t {
+  /// The first sweeps of warm-up. Hyperparameters stay put, since random assignments mislead them.
+  settling,
+  /// Moves may tune themselves.
+  warmup,
+  /// Every move is fixed and leaves the posterior invariant.
+  sampling
+};
+
+/// One context as a prior sees it.
+struct Context {
+  Index index = 0;
+  /// How many of its tokens each component holds.
+  std::span<const Count> counts;
+};
+
+/// A run of contexts that one thread updates. It never splits a series.
+struct Block {
+  Range contexts;
+  /// Empty if the corpus has no panel.
+  Range series;
+};
+
+/// Cuts a corpus into blocks of about equal size, without regard to the number of threads.
+inline std::vector<Block> make_blocks(const Corpus& corpus, Index components) {
+  const Index contexts = corpus.contexts();
+  const Index wanted = task_count(corpus.tokens() + (contexts * (components + 32)));
+  const Panel* panel = corpus.panel();
+  std::vector<Block> blocks;
+  Block block;
+  for (Index part = 0; part < wanted; ++part) {
+    const Index goal = even_part(contexts, wanted, part).end;
+    if (panel == nullptr) block.contexts.end = goal;
+    while (block.contexts.end < goal) block.contexts.end = panel->contexts(block.series.end++).end;
+    if (block.contexts.size() > 0) blocks.push_back(block);
+    block.contexts.begin = block.contexts.end;
+    block.series.begin = block.series.end;
+  }
+  return blocks;
+}
+
+/// What a prior works with in its part of a sweep. It updates each block of contexts with `sum`,
+/// gets statistics back, and draws its global parameters from them with `rng`, as often as it likes.
+class Update {
+ public:
+  Update(const Rows<Count>& counts, std::span<const Block> blocks, StreamKey key, Phase phase,
+         Index threads)
+      : counts_(&counts),
+        columns_{0, counts.columns()},
+        blocks_(blocks),
+        key_(key),
+        rng_(key),
+        phase_(phase),
+        threads_(threads) {}
+
+  [[nodiscard]] Phase phase() const { return phase_; }
+  [[nodiscard]] bool learns() const { return phase_ != Phase::settling; }
+  /// The stream for global draws. Code inside `sum` must use the one that it is handed.
+  [[nodiscard]] Rng& rng() { return rng_; }
+
+  [[nodiscard]] Context context(Index index) const {
+    return {index, (*counts_)[index].subspan(columns_.begin, columns_.size())};
+  }
+
+  /// Calls `local(block, rng, statistics)` for each block, on any thread, with `size` zeros to add
+  /// to. Returns their sum over blocks.
+  template <class Local>
+  Eigen::ArrayXd sum(Index size, const Local& local) {
+    const StreamKey stage = key_.child(stages_++);
+    const Eigen::ArrayXd zeros = Eigen::ArrayXd::Zero(size);
+    return parallel_sum(std::ssize(blocks_), threads_, zeros, [&](Index b) {
+      Rng rng(stage.child(b));
+      Eigen::ArrayXd statistics = zeros;
+      local(blocks_[b], rng, statistics);
+      return statistics;
+    });
+  }
+
+  /// The update for a prior that holds some of this one's components.
+  [[nodiscard]] Update part(Range components) {
+    Update inner(*counts_, blocks_, key_.child(stages_++), phase_, threads_);
+    inner.columns_ = {columns_.begin + components.begin, columns_.begin + components.end};
+    return inner;
+  }
+
+ private:
+  const Rows<Count>* counts_;
+  Range columns_;
+  std::span<const Block> blocks_;
+  StreamKey key_;
+  Rng rng_;
+  Phase phase_;
+  Index threads_;
+  Index stages_ = 0;
+};
+
+}  // namespace bayestext

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <bayestext/core/corpus.hpp>
+#include <bayestext/core/types.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <numeric>
+#include <span>
+#include <vector>
+
+namespace bayestext {
+
+struct Token {
+  std::int32_t context;
+  WordId word;
+};
+
+/// The tokens in sweep order. Contexts and words are each cut into the same number of blocks, with
+/// about equal numbers of tokens. A cell holds one context block's tokens of one word block, in the
+/// corpus's order.
+class Grid {
+ public:
+  static constexpr Index max_blocks = 256;
+
+  Grid(const Corpus& corpus, Index blocks)
+      : corpus_(corpus),
+        blocks_(require_between("the number of grid blocks", blocks, 1, max_blocks)),
+        word_block_(corpus.vocabulary().size()),
+        block_words_(blocks),
+        cell_starts_((blocks * blocks) + 1),
+        tokens_(corpus.tokens()) {
+    deal_words();
+    for_each_cell_visit([&](Token, Index cell) { ++cell_starts_[cell + 1]; });
+    std::partial_sum(cell_starts_.begin(), cell_starts_.end(), cell_starts_.begin());
+    in_corpus_order([&](Token token, Index slot) { tokens_[slot] = token; });
+  }
+
+  [[nodiscard]] const Corpus& corpus() const { return corpus_; }
+  [[nodiscard]] Index blocks() const { return blocks_; }
+  [[nodiscard]] std::span<const Token> tokens() const { return tokens_; }
+  [[nodiscard]] std::span<const WordId> words_in(Index block) const { return block_words_[block]; }
+  [[nodiscard]] Index block_of(WordId word) const { return word_block_[word]; }
+
+  /// The cell's slots in `tokens`.
+  [[nodiscard]] Range cell(Index context_block, Index word_block) const {
+    const Index index = (context_block * blocks_) + word_block;
+    return {cell_starts_[index], cell_starts_[index + 1]};
+  }
+
+  /// Calls `visit(token, slot)` in the corpus's order, which is how a token keeps its identity.
+  template <class Visit>
+  void in_corpus_order(const Visit& visit) const {
+    std::vector<Index> next = cell_starts_;
+    for_each_cell_visit([&](Token token, Index cell) { visit(token, next[cell]++); });
+  }
+
+ private:
+  /// Each word, most frequent first, joins the block with the fewest tokens.
+  void deal_words() {
+    std::vector<Index> frequency(word_block_.size());
+    for (const WordId word : corpus_.words()) ++frequency[word];
+    std::vector<WordId> order(frequency.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater{}, [&](WordId word) { return frequency[word]; });
+    std::vector<Index> load(blocks_);
+    for (const WordId word : order) {
+      const auto lightest = std::ranges::min_element(load);
+      *lightest += frequency[word];
+      word_block_[word] = static_cast<std::uint8_t>(lightest - load.begin());
+    }
+    for (WordId w = 0; w < std::ssize(word_block_); ++w) block_words_[block_of(w)].push_back(w);
+  }
+
+  template <class Visit>
+  void for_each_cell_visit(const Visit& visit) const {
+    for (std::int32_t c = 0; c < corpus_.contexts(); ++c) {
+      const Range own = corpus_.tokens(c);
+      const Index block = (own.begin + own.size() / 2) * blocks_ / std::max<Index>(corpus_.tokens(), 1);
+      for (const WordId word : corpus_.words(c)) {
+        visit(Token{c, word}, (block * blocks_) + block_of(word));
+      }
+    }
+  }
+
+  Corpus corpus_;
+  Index blocks_;
+  std::vector<std::uint8_t> word_block_;
+  std::vector<std::vector<WordId>> block_words_;
+  std::vector<Index> cell_starts_;
+  std::vector<Token> tokens_;
+};
+
+}  // namespace bayestext
