@@ -74,19 +74,24 @@ class Corpus {
   std::shared_ptr<const Data> data_;
 };
 
+/// Calls `visit` with each run of characters between ASCII white space.
+template <class Visit>
+void for_each_term(std::string_view text, const Visit& visit) {
+  const auto is_space = [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); };
+  for (auto end = text.begin(); end != text.end();) {
+    const auto begin = std::find_if_not(end, text.end(), is_space);
+    end = std::find_if(begin, text.end(), is_space);
+    if (begin != end) visit(std::string_view(begin, end));
+  }
+}
+
 /// Collects documents term by term.
 class CorpusBuilder {
  public:
   void add_term(std::string_view term) { data_.words.push_back(data_.vocabulary.add(term)); }
 
-  /// Adds each run of characters between ASCII white space as a term.
   void add_terms(std::string_view text) {
-    constexpr std::string_view space = " \t\n\r\f\v";
-    for (auto begin = text.find_first_not_of(space); begin != std::string_view::npos;) {
-      const auto end = text.find_first_of(space, begin);
-      add_term(text.substr(begin, end - begin));
-      begin = text.find_first_not_of(space, end);
-    }
+    for_each_term(text, [&](std::string_view term) { add_term(term); });
   }
 
   /// Closes the document that the terms since the last call belong to.

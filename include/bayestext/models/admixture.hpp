@@ -30,6 +30,8 @@ struct ChainOptions {
 template <ContextPrior Prior, Emission Words = DirichletWords, Sweep<Prior> Sampler = DenseSweep>
 class Admixture {
  public:
+  using PriorPolicy = Prior;
+
   /// Starts from uniformly random assignments.
   Admixture(const Corpus& corpus, Prior prior, Words words = Words(), const ChainOptions& options = {},
             Sampler sampler = Sampler())

@@ -47,6 +47,10 @@ concept SwitchedPseudoCounts = requires(const Prior prior) {
   prior.second().pseudo_counts();
 };
 
+/// Refinement: the prior knows a context by its counts alone, so it applies to new documents too.
+template <class Prior>
+concept CountsOnly = PseudoCounts<Prior> || SwitchedPseudoCounts<Prior> || Prior::counts_only;
+
 /// Refinement: `simulate` redraws everything that is not fixed, from its prior.
 template <class Policy>
 concept Simulates = requires(Policy policy, Rng& rng) { policy.simulate(rng); };

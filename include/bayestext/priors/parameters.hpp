@@ -18,6 +18,9 @@ struct Family {
   Range components;
 };
 
+/// Names that start with "accepted_" describe the sampler, and are no part of the posterior.
+inline bool is_sampler_statistic(std::string_view name) { return name.starts_with("accepted_"); }
+
 /// The named scalars that a model reports after each sweep.
 class Parameters {
  public:

@@ -81,7 +81,7 @@ class BetaGate {
   }
 
  private:
-  [[nodiscard]] Eigen::ArrayXd gammas() const { return Eigen::Array2d(switch_.a(), switch_.b()); }
+  [[nodiscard]] Eigen::ArrayXd gammas() const { return Eigen::ArrayXd{{switch_.a(), switch_.b()}}; }
 
   void redraw(const Eigen::ArrayXd& evidence, Rng& rng) {
     Eigen::ArrayXd gamma = gammas();

@@ -44,6 +44,8 @@ class DenseSweep {
       masses.draw(block, rng);
     });
 
+    // Long rows overlap well enough by themselves, and more cells would crowd the cache.
+    const Index interleaved = words.components() <= 32 ? 8 : 4;
     const Index groups = std::min(blocks, threads * (((blocks - 1) / (threads * interleaved)) + 1));
     for (Index round = 0; round < blocks; ++round) {
       masses.normalise();
@@ -70,8 +72,6 @@ class DenseSweep {
   }
 
  private:
-  static constexpr Index interleaved = 4;
-
   static Rows<float> word_priors(const DirichletMultinomial& words) {
     Rows<float> priors(1 + std::ssize(words.raised_words()), words.components());
     for (Index row = 0; row < priors.rows(); ++row) {

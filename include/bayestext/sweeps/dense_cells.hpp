@@ -68,7 +68,9 @@ class CellSampler {
         }
       }
       for (Index turn = 0; turn < turns; ++turn) {
-        for (Cell* cell : cells) local.redraw(*cell);
+        // All draws come first: a store to an address still unknown would hold up later loads.
+        for (const Cell* cell : cells) local.draw(*cell);
+        for (Cell* cell : cells) local.advance(*cell);
       }
       std::erase_if(cells, finished);
     }
@@ -95,11 +97,9 @@ class CellSampler {
     cell.rescale(k);
   }
 
-  /// The cell's next token is already out of the counts. Its successor is taken out at the end, so
-  /// that those narrow stores are done by the cell's next turn and do not stall its vector loads.
-  void redraw(Cell& cell) const {
-    const Index slot = cell.slots.begin++;
-    const Index left = cell.slots.size();
+  /// The cell's first token is out of the counts, and gets its new component.
+  void draw(const Cell& cell) const {
+    const Index slot = cell.slots.begin;
     const auto [context, word] = tokens_[slot];
     const auto context_factor = factor_.lanes(context, row(context), weights_);
     const Count* counts = word_counts_ + row(word);
@@ -110,10 +110,15 @@ class CellSampler {
           (simd::to_floats(simd::load(counts, v)) + simd::load(priors, v)) * simd::load(scales, v);
       return context_factor(v) * word_factor;
     };
-    const float uniform = cell.uniforms[left & (Cell::batch - 1)];
+    const float uniform = cell.uniforms[(cell.slots.size() - 1) & (Cell::batch - 1)];
     components_[slot] = static_cast<Component>(pick_in_lanes(vectors(), weight, uniform, sums_));
-    count(cell, slot, +1);
+  }
 
+  /// Puts that token back into the counts, and takes the next one out.
+  void advance(Cell& cell) const {
+    const Index slot = cell.slots.begin++;
+    const Index left = cell.slots.size();
+    count(cell, slot, +1);
     if (left > 0) count(cell, slot + 1, -1);
     if (left >= lookahead) prefetch(tokens_[slot + lookahead]);
   }

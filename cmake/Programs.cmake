@@ -1,0 +1,30 @@
+# Settings for this project's own examples and tests.
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+set(BAYESTEXT_ARCH native CACHE STRING "-march for the examples and tests; empty for none")
+option(BAYESTEXT_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+add_library(bayestext_program INTERFACE)
+target_link_libraries(bayestext_program INTERFACE bayestext)
+target_compile_options(bayestext_program INTERFACE -Wall -Wextra -Wpedantic -Wshadow)
+if(BAYESTEXT_ARCH)
+  target_compile_options(bayestext_program INTERFACE -march=${BAYESTEXT_ARCH})
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # g++ raises these falsely inside its own AVX-512 header and in vectorised loops.
+  target_compile_options(bayestext_program INTERFACE -Wno-uninitialized -Wno-maybe-uninitialized
+                         -Wno-array-bounds -Wno-stringop-overflow -Wno-restrict)
+endif()
+if(BAYESTEXT_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_compile_options(bayestext_program INTERFACE ${sanitizers} -D_GLIBCXX_ASSERTIONS)
+  target_link_options(bayestext_program INTERFACE ${sanitizers})
+endif()

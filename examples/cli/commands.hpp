@@ -1,0 +1,99 @@
+#pragma once
+
+// What the command line asks for, and the commands that do it.
+
+#include <bayestext/core/types.hpp>
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace bayestext::cli {
+
+struct OutputSettings {
+  std::string directory;
+  bool overwrite = false;
+  bool quiet = false;
+};
+
+/// What every fit takes.
+struct FitSettings {
+  OutputSettings output;
+  Index sweeps = 0;
+  std::optional<Index> warmup;
+  std::optional<Index> thin;
+  Index threads = 0;
+  std::uint64_t seed = 1;
+  std::string format = "table";
+  std::optional<std::string> heldout;
+  Index top_words = limits::words;
+  /// The command, and each option's value as text, for summary.json.
+  std::string command;
+  std::map<std::string, std::vector<std::string>> options;
+};
+
+struct EventSettings {
+  FitSettings fit;
+  std::vector<std::string> files;
+  std::string date_column = "date";
+  std::string source_column = "source";
+  std::string target_column = "target";
+  std::string word_column = "word";
+  std::string date_format;
+  bool skip_bad_rows = false;
+  std::string step = "week";
+  std::string model = "smoothed";
+  Index frames = 0;
+  std::optional<double> b, sigma2, tau2, tau2_start;
+};
+
+struct DocumentSettings {
+  FitSettings fit;
+  std::string file;
+  std::optional<std::string> vocabulary;
+  std::optional<std::string> id_column;
+  std::string text_column = "text";
+  Index topics = 0;
+  Index intentions = 0;
+  std::optional<double> alpha, beta, intention_alpha, intention_beta, gamma_a, gamma_b;
+};
+
+struct SimulatedEventSettings {
+  OutputSettings output;
+  std::uint64_t seed = 1;
+  std::string model = "smoothed";
+  Index frames = 5;
+  Index dyads = 20;
+  Index weeks = 200;
+  double events_per_week = 8;
+  Index words = 300;
+  double tau2 = 0.05;
+  double sigma2 = 0.5;
+  double beta = 0.05;
+};
+
+struct SimulatedDocumentSettings {
+  OutputSettings output;
+  std::uint64_t seed = 1;
+  Index topics = 7;
+  Index intentions = 3;
+  Index documents = 500;
+  Index length = 100;
+  Index words = 300;
+  double alpha = 0.2;
+  double beta = 0.05;
+  double gamma_a = 3.5;
+  double gamma_b = 1;
+};
+
+/// Each returns the exit status.
+int fit_events(const EventSettings& settings);
+int fit_lda(const DocumentSettings& settings);
+int fit_jti(const DocumentSettings& settings);
+int simulate_events(const SimulatedEventSettings& settings);
+int simulate_lda(const SimulatedDocumentSettings& settings);
+int simulate_jti(const SimulatedDocumentSettings& settings);
+
+}  // namespace bayestext::cli

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "commands.hpp"
+
+#include <bayestext/io/table_writer.hpp>
+
+#include <nlohmann/json.hpp>
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace bayestext::cli {
+
+using Json = nlohmann::ordered_json;
+
+/// The folder for one command's files. It is checked at once, so that no fit runs in vain.
+class OutputFolder {
+ public:
+  /// `names` are all the files that the command may write, and `inputs` those that it reads.
+  OutputFolder(const OutputSettings& settings, std::vector<std::string> names,
+               const std::vector<std::string>& inputs = {})
+      : directory_(settings.directory), names_(std::move(names)) {
+    for (const std::string& name : names_) {
+      const io::Path path = *this / name;
+      if (!std::filesystem::exists(path)) continue;
+      for (const std::string& input : inputs) {
+        std::error_code missing;
+        if (std::filesystem::equivalent(path, input, missing)) {
+          fail(input, " is an input and would be replaced; expected another --out");
+        }
+      }
+      if (!settings.overwrite) fail(path.string(), " exists; expected another --out, or --overwrite");
+    }
+    std::error_code error;
+    std::filesystem::create_directories(directory_, error);
+    if (error) fail("--out ", settings.directory, ": cannot be made a folder (", error.message(), ")");
+    const io::OutputFile probe(*this / names_.front());
+  }
+
+  [[nodiscard]] io::Path operator/(const std::string& name) const { return directory_ / name; }
+
+  /// Removes an earlier run's files, so that none passes for part of this one.
+  void clear() const {
+    for (const std::string& name : names_) std::filesystem::remove(*this / name);
+  }
+
+  void write(const std::string& name, const Json& json) const {
+    io::OutputFile file(*this / name);
+    // A file name on the command line need not be UTF-8.
+    file.write(json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+    file.finish();
+  }
+
+ private:
+  io::Path directory_;
+  std::vector<std::string> names_;
+};
+
+}  // namespace bayestext::cli

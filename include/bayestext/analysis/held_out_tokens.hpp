@@ -1,0 +1,106 @@
+#pragma once
+
+#include <bayestext/core/event_corpus.hpp>
+#include <bayestext/core/parallel.hpp>
+#include <bayestext/math/rows.hpp>
+#include <bayestext/run/run.hpp>
+#include <bayestext/sweeps/grid.hpp>
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+namespace bayestext {
+
+struct HeldOutScore {
+  /// In nats, summed over the tokens that were scored.
+  double log_likelihood = 0;
+  Index tokens = 0;
+  /// Tokens left out because training never saw their word, or else their context.
+  Index unseen_words = 0;
+  Index unseen_contexts = 0;
+
+  /// NaN if no token was scored.
+  [[nodiscard]] double per_token() const {
+    return tokens > 0 ? log_likelihood / static_cast<double>(tokens)
+                      : std::numeric_limits<double>::quiet_NaN();
+  }
+  [[nodiscard]] double perplexity() const { return std::exp(-per_token()); }
+};
+
+/// An observer that scores further tokens of the training contexts, under any model:
+/// the log of the mean over draws of sum_k theta_k phi_kw.
+class HeldOutTokens {
+ public:
+  explicit HeldOutTokens(std::vector<Token> tokens) { keep(std::move(tokens)); }
+
+  /// The events of `log` whose word and context occur in `training`.
+  HeldOutTokens(const EventCorpus& training, const EventLog& log) {
+    std::vector<Token> tokens;
+    for (const Event& event : log.events) {
+      const auto word = training.corpus.vocabulary().find(log.words[event.word]);
+      const auto series = training.find({log.actors[event.source], log.actors[event.target]});
+      const auto context =
+          series ? training.context(*series, training.calendar.step_of(event.date)) : std::nullopt;
+      if (word && context) {
+        tokens.push_back({static_cast<std::int32_t>(*context), *word});
+      } else {
+        ++(word ? skipped_.unseen_contexts : skipped_.unseen_words);
+      }
+    }
+    keep(std::move(tokens));
+  }
+
+  template <class Model>
+  void operator()(const Model& model, const Progress& progress) {
+    if (!progress.is_draw) return;
+    if (draws_++ == 0) check(model.corpus());
+    const Index tasks = task_count(sums_.size() * model.components());
+    parallel_for(tasks, model.threads(), [&](Index task) {
+      Eigen::ArrayXf shares(model.components());
+      Eigen::ArrayXf likelihood(model.components());
+      const Range part = even_part(sums_.size(), tasks, task);
+      for (Index i = part.begin; i < part.end; ++i) {
+        const auto [context, word] = tokens_[i];
+        if (i == part.begin || context != tokens_[i - 1].context) model.shares(context, as_span(shares));
+        model.words().counts().predictive(word, as_span(likelihood));
+        sums_[i] += (shares * likelihood).sum();
+      }
+    });
+  }
+
+  /// Scores no token until it has seen a draw.
+  [[nodiscard]] HeldOutScore score() const {
+    HeldOutScore score = skipped_;
+    if (draws_ == 0) return score;
+    score.log_likelihood = (sums_ / static_cast<double>(draws_)).log().sum();
+    score.tokens = sums_.size();
+    return score;
+  }
+
+ private:
+  void keep(std::vector<Token> tokens) {
+    tokens_ = std::move(tokens);
+    std::ranges::sort(tokens_, {}, [](const Token& t) { return std::tie(t.context, t.word); });
+    sums_.setZero(std::ssize(tokens_));
+  }
+
+  void check(const Corpus& corpus) const {
+    for (const auto [context, word] : tokens_) {
+      require_between<Index>("a held-out token's context", context, 0, corpus.contexts() - 1);
+      require_between<Index>("a held-out token's word", word, 0, corpus.vocabulary().size() - 1);
+    }
+  }
+
+  std::vector<Token> tokens_;
+  Eigen::ArrayXd sums_;
+  HeldOutScore skipped_;
+  Index draws_ = 0;
+};
+
+}  // namespace bayestext

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <bayestext/core/calendar.hpp>
+#include <bayestext/core/vocabulary.hpp>
+#include <bayestext/io/table.hpp>
+
+#include <date/date.h>
+
+#include <algorithm>
+#include <initializer_list>
+#include <optional>
+#include <sstream>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace bayestext::io {
+
+/// Years outside this range are taken for typing mistakes.
+inline constexpr int first_year = 1500;
+inline constexpr int last_year = 2199;
+
+/// `text` under the first of the strptime-style `formats` that fits. A time of day may follow.
+inline std::optional<Date> parse_date(const std::string& text, std::initializer_list<const char*> formats) {
+  for (const char* format : formats) {
+    std::istringstream in(text);
+    in.imbue(std::locale::classic());
+    date::year_month_day parts{};
+    if (!date::from_stream(in, format, parts)) continue;
+    std::string rest;
+    std::getline(in, rest);
+    const bool ends = rest.empty() || (rest.find_first_of(" T,") == 0 && rest.find(':') != std::string::npos);
+    const int year = static_cast<int>(parts.year());
+    if (ends && parts.ok() && year >= first_year && year <= last_year) return date::sys_days(parts);
+  }
+  return std::nullopt;
+}
+
+/// A date whose spelling leaves no doubt, such as 2021-01-04, 20210104 or 4 Jan 2021.
+inline std::optional<Date> parse_date(const std::string& text) {
+  if (text.size() == 8 && parse_number<Index>(text)) return parse_date(text, {"%Y%m%d"});
+  return parse_date(text, {"%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d %b %Y", "%d-%b-%Y", "%d-%b-%y",
+                           "%d%b%Y", "%b %d, %Y", "%b %d %Y", "%a, %d %b %Y", "%a, %b %d, %Y"});
+}
+
+/// A column of dates. Whether 03/04/2017 has its day or its month first is decided once the whole
+/// column is in, by the dates that can be read only one way.
+class DateColumn {
+ public:
+  /// An empty `format` accepts the usual spellings.
+  DateColumn(const Table& table, Index column, std::string format)
+      : table_(&table), column_(column), format_(std::move(format)) {}
+
+  static std::string expected() {
+    return concat("a date such as 2021-01-04, in the years ", first_year, " to ", last_year);
+  }
+
+  /// Reads the current row. Returns a key for `resolve`'s result, or nothing for a bad date.
+  std::optional<WordId> read() {
+    const WordId key = spellings_.add((*table_)[column_]);
+    if (key == std::ssize(readings_)) readings_.push_back(interpret(spellings_[key]));
+    if (!readings_[key].day_first && !readings_[key].month_first) return std::nullopt;
+    return key;
+  }
+
+  /// The date for each key.
+  [[nodiscard]] std::vector<Date> resolve() const {
+    const auto first = [&](auto test) { return std::ranges::find_if(readings_, test); };
+    const auto day = first([](const Reading& r) { return r.day_first && !r.month_first; });
+    const auto month = first([](const Reading& r) { return r.month_first && !r.day_first; });
+    const auto either = first([](const Reading& r) { return r.day_first != r.month_first; });
+    const auto none = readings_.end();
+    const auto describe = [&](auto reading) {
+      return table_->place(reading->line, column_) + ": " + shown(spellings_[reading - readings_.begin()]);
+    };
+    if (day != none && month != none) {
+      fail(describe(day), " has its day first, but line ", month->line,
+           " has its month first; expected one order in the whole file");
+    }
+    if (day == none && month == none && either != none) {
+      fail(describe(either), " could have its day or its month first; say which with the date-format "
+           "option, as in --date-format %d/%m/%Y or %m/%d/%Y");
+    }
+    std::vector<Date> dates;
+    dates.reserve(readings_.size());
+    for (const Reading& r : readings_) dates.push_back((day != none ? r.day_first : r.month_first).value_or(Date()));
+    return dates;
+  }
+
+ private:
+  struct Reading {
+    std::optional<Date> day_first;
+    std::optional<Date> month_first;
+    Index line;
+  };
+
+  [[nodiscard]] Reading interpret(const std::string& text) const {
+    const auto plain = format_.empty() ? parse_date(text) : parse_date(text, {format_.c_str()});
+    if (plain || !format_.empty()) return {plain, plain, table_->line()};
+    return {parse_date(text, {"%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y"}),
+            parse_date(text, {"%m/%d/%Y", "%m.%d.%Y", "%m-%d-%Y"}), table_->line()};
+  }
+
+  const Table* table_;
+  Index column_;
+  std::string format_;
+  Vocabulary spellings_;
+  std::vector<Reading> readings_;
+};
+
+}  // namespace bayestext::io

@@ -1,0 +1,8 @@
+#pragma once
+
+// Readers and writers. Link the CMake target bayestext::io, which adds zlib and Hinnant's date.
+
+#include <bayestext/io/read_counts.hpp>
+#include <bayestext/io/read_documents.hpp>
+#include <bayestext/io/read_events.hpp>
+#include <bayestext/io/write_results.hpp>

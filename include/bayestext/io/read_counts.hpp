@@ -1,0 +1,154 @@
+#pragma once
+
+// Formats that give each document as counts of numbered words.
+
+#include <bayestext/core/corpus.hpp>
+#include <bayestext/io/text_file.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace bayestext::io {
+
+/// One word a line.
+inline Vocabulary read_vocabulary(const Path& path) {
+  const TextFile file(path);
+  Vocabulary vocabulary;
+  file.for_each_line([&](Index number, std::string_view line) {
+    const std::string_view word = trim(line);
+    if (word.empty()) return;
+    if (number != vocabulary.size() + 1) file.fail_at(vocabulary.size() + 1, "is blank; expected a word");
+    if (const WordId id = vocabulary.add(word); id != number - 1) {
+      file.fail_at(number, "repeats ", shown(word), " from line ", id + 1, "; expected distinct words");
+    }
+  });
+  return vocabulary;
+}
+
+namespace detail {
+
+/// Collects counts, and makes tokens of them only once their sum is known to be within the limit.
+class CountReader {
+ public:
+  explicit CountReader(const Path& path) : file(path) {}
+
+  TextFile file;
+
+  /// Calls `visit(fields)` for each line that is not blank.
+  template <class Visit>
+  void for_each_line(const Visit& visit) {
+    std::vector<std::string_view> fields;
+    file.for_each_line([&](Index number, std::string_view line) {
+      line_ = number;
+      fields.clear();
+      for_each_term(line, [&](std::string_view field) { fields.push_back(field); });
+      if (!fields.empty()) visit(fields);
+    });
+  }
+
+  template <class... Parts>
+  [[noreturn]] void reject(const Parts&... parts) const {
+    file.fail_at(line_, parts...);
+  }
+
+  [[nodiscard]] Index whole(std::string_view what, std::string_view text, Index low, Index high) const {
+    const auto value = parse_number<double>(text);
+    if (!value || *value != std::floor(*value) || *value < static_cast<double>(low) || *value > static_cast<double>(high)) {
+      reject(what, " is ", shown(text), "; expected a whole number from ", low, " to the limit of ", high);
+    }
+    return static_cast<Index>(*value);
+  }
+
+  void add(Index document, Index word, std::string_view count_text) {
+    const Index count = whole("a count", count_text, 0, limits::tokens);
+    tokens_ += count;
+    if (tokens_ > limits::tokens) reject("the counts add up to ", tokens_, "; expected at most ", limits::tokens, " tokens");
+    entries_.push_back({static_cast<std::int32_t>(document), static_cast<WordId>(word), static_cast<Count>(count)});
+  }
+
+  [[nodiscard]] Index entries() const { return std::ssize(entries_); }
+
+  /// Documents get the ids 1, 2 and so on.
+  Corpus build(Index documents, Vocabulary vocabulary) {
+    std::ranges::sort(entries_, {}, [](const Entry& e) { return std::pair(e.document, e.word); });
+    Corpus::Data data{std::move(vocabulary)};
+    data.words.reserve(tokens_);
+    auto entry = entries_.begin();
+    for (Index d = 0; d < documents; ++d) {
+      for (; entry != entries_.end() && entry->document == d; ++entry) {
+        data.words.insert(data.words.end(), entry->count, entry->word);
+      }
+      data.starts.push_back(std::ssize(data.words));
+      data.ids.push_back(std::to_string(d + 1));
+    }
+    return Corpus(std::move(data));
+  }
+
+ private:
+  struct Entry {
+    std::int32_t document;
+    WordId word;
+    Count count;
+  };
+
+  std::vector<Entry> entries_;
+  Index tokens_ = 0;
+  Index line_ = 0;
+};
+
+}  // namespace detail
+
+/// UCI bag of words: the numbers of documents, words and entries, each on a line, then lines of
+/// `document word count`, numbered from 1. Without a vocabulary, words go by those numbers.
+inline Corpus read_uci(const Path& path, std::optional<Vocabulary> vocabulary = {}) {
+  detail::CountReader reader(path);
+  std::vector<Index> sizes;
+  reader.for_each_line([&](const std::vector<std::string_view>& fields) {
+    const std::size_t expected = sizes.size() < 3 ? 1 : 3;
+    if (fields.size() != expected) reader.reject("has ", fields.size(), " fields; expected ", expected, " in a UCI file");
+    if (sizes.empty()) {
+      sizes.push_back(reader.whole("the number of documents", fields[0], 0, limits::contexts));
+    } else if (sizes.size() == 1) {
+      sizes.push_back(reader.whole("the number of words", fields[0], 1, limits::words));
+    } else if (sizes.size() == 2) {
+      sizes.push_back(reader.whole("the number of entries", fields[0], 0, limits::tokens));
+    } else {
+      reader.add(reader.whole("the document", fields[0], 1, sizes[0]) - 1,
+                 reader.whole("the word", fields[1], 1, sizes[1]) - 1, fields[2]);
+    }
+  });
+  const std::string& name = reader.file.name();
+  if (sizes.size() < 3) fail(name, ": ends early; expected the numbers of documents, words and entries");
+  if (reader.entries() != sizes[2]) fail(name, ": has ", reader.entries(), " entries; expected the ", sizes[2], " that it announces");
+  if (vocabulary) require_size("the vocabulary of " + name, vocabulary->size(), sizes[1]);
+  return reader.build(sizes[0], vocabulary ? std::move(*vocabulary) : Vocabulary::numbered(sizes[1], 1));
+}
+
+/// LDA-C: one document a line, as its number of entries and then `word:count` for each, with words
+/// numbered from 0. Without a vocabulary, words go by those numbers.
+inline Corpus read_ldac(const Path& path, std::optional<Vocabulary> vocabulary = {}) {
+  detail::CountReader reader(path);
+  const Index last_word = (vocabulary ? vocabulary->size() : limits::words) - 1;
+  Index documents = 0;
+  Index words = 0;
+  reader.for_each_line([&](const std::vector<std::string_view>& fields) {
+    const Index entries = reader.whole("the number of entries", fields[0], 0, limits::tokens);
+    if (entries != std::ssize(fields) - 1) reader.reject("has ", fields.size() - 1, " entries; expected the ", entries, " that it announces");
+    for (const std::string_view entry : std::span(fields).subspan(1)) {
+      const std::size_t colon = entry.find(':');
+      if (colon == std::string_view::npos) reader.reject("has the entry ", shown(entry), "; expected word:count");
+      const Index word = reader.whole("the word", entry.substr(0, colon), 0, last_word);
+      words = std::max(words, word + 1);
+      reader.add(documents, word, entry.substr(colon + 1));
+    }
+    ++documents;
+  });
+  return reader.build(documents, vocabulary ? std::move(*vocabulary) : Vocabulary::numbered(words));
+}
+
+}  // namespace bayestext::io

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <bayestext/core/event_corpus.hpp>
+#include <bayestext/io/table_writer.hpp>
+#include <bayestext/run/posterior.hpp>
+#include <bayestext/run/trace.hpp>
+
+#include <span>
+
+namespace bayestext::io {
+
+namespace detail {
+
+inline void end_with_names(TableWriter& table, const Posterior& posterior) {
+  for (Index k = 0; k < posterior.components(); ++k) table << posterior.name(k);
+  table.end_row();
+}
+
+inline void end_with_shares(TableWriter& table, const Posterior& posterior, Index context) {
+  table << posterior.corpus().tokens(context).size();
+  for (const double share : posterior.shares().row(context)) table << share;
+  table.end_row();
+}
+
+}  // namespace detail
+
+/// `component kind word probability`, with each component's most probable words first.
+inline void write_components(const Path& path, const Posterior& posterior, Index top = limits::words) {
+  TableWriter table(path);
+  table.end_row("component", "kind", "word", "probability");
+  for (Index k = 0; k < posterior.components(); ++k) {
+    const std::string& kind = posterior.kind(k);
+    for (const auto& [word, probability] : posterior.top_words(k, top)) table.end_row(k, kind, word, probability);
+  }
+  table.finish();
+}
+
+/// `id tokens`, then each component's share.
+inline void write_documents(const Path& path, const Posterior& posterior) {
+  TableWriter table(path);
+  detail::end_with_names(table << "id" << "tokens", posterior);
+  for (Index d = 0; d < posterior.corpus().contexts(); ++d) {
+    detail::end_with_shares(table << posterior.corpus().id(d), posterior, d);
+  }
+  table.finish();
+}
+
+/// `source target date events`, then each frame's share, for the steps that have events.
+inline void write_contexts(const Path& path, const EventCorpus& events, const Posterior& posterior) {
+  TableWriter table(path);
+  detail::end_with_names(table << "source" << "target" << "date" << "events", posterior);
+  const Panel& panel = events.panel();
+  for (Index s = 0; s < panel.series(); ++s) {
+    for (Index c = panel.contexts(s).begin; c < panel.contexts(s).end; ++c) {
+      table << events.dyads[s].source << events.dyads[s].target << to_string(events.calendar.first_day(panel.step(c)));
+      detail::end_with_shares(table, posterior, c);
+    }
+  }
+  table.finish();
+}
+
+/// Comma-separated, with a row for each chain and sweep, both counted from 1.
+inline void write_traces(const Path& path, std::span<const Trace> traces) {
+  TableWriter table(path, ',', 11);
+  table << ".chain" << ".iteration" << "warmup";
+  for (const std::string& name : traces.front().names()) table << name;
+  table.end_row();
+  for (Index chain = 1; const Trace& trace : traces) {
+    for (Index sweep = 0; sweep < trace.sweeps(); ++sweep) {
+      table << chain << sweep + 1 << (sweep < trace.warmup() ? 1 : 0);
+      for (const double value : trace.table().row(sweep)) table << value;
+      table.end_row();
+    }
+    ++chain;
+  }
+  table.finish();
+}
+
+/// `date source target word`, as `read_events` takes it.
+inline void write_events(const Path& path, const EventCorpus& events) {
+  TableWriter table(path);
+  table.end_row("date", "source", "target", "word");
+  const Panel& panel = events.panel();
+  for (Index s = 0; s < panel.series(); ++s) {
+    for (Index c = panel.contexts(s).begin; c < panel.contexts(s).end; ++c) {
+      const std::string date = to_string(events.calendar.first_day(panel.step(c)));
+      for (const WordId word : events.corpus.words(c)) {
+        table.end_row(date, events.dyads[s].source, events.dyads[s].target, events.corpus.vocabulary()[word]);
+      }
+    }
+  }
+  table.finish();
+}
+
+/// `id text`, with spaces between the terms.
+inline void write_texts(const Path& path, const Corpus& corpus) {
+  TableWriter table(path);
+  table.end_row("id", "text");
+  for (Index d = 0; d < corpus.contexts(); ++d) {
+    std::string text;
+    for (const WordId word : corpus.words(d)) (text += text.empty() ? "" : " ") += corpus.vocabulary()[word];
+    table.end_row(corpus.id(d), text);
+  }
+  table.finish();
+}
+
+}  // namespace bayestext::io

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <bayestext/components/conjugate.hpp>
+#include <bayestext/math/rng.hpp>
+
+#include <optional>
+#include <string>
+
+namespace bayestext {
+
+/// A variance of a model: fixed if a value is given, and otherwise learned under a conjugate prior.
+class LearnedVariance {
+ public:
+  LearnedVariance(const std::string& name, std::optional<double> fixed, double start,
+                  const InverseChiSquared& prior)
+      : start_(fixed ? require_prior(name, *fixed) : require_prior(name + "_start", start)),
+        prior_(prior),
+        learned_(!fixed) {
+    prior.check(name + "_prior");
+  }
+
+  [[nodiscard]] double start() const { return start_; }
+  [[nodiscard]] bool learned() const { return learned_; }
+
+  /// Its next value, given `count` normal values whose squares add up to `squares`.
+  double redraw(double current, double count, double squares, Rng& rng) const {
+    return learned_ ? within_limits(prior_.posterior(count, squares).draw(rng), current) : current;
+  }
+
+ private:
+  double start_;
+  InverseChiSquared prior_;
+  bool learned_;
+};
+
+}  // namespace bayestext

@@ -1,0 +1,150 @@
+#pragma once
+
+#include <bayestext/components/per_cell_laplace.hpp>
+#include <bayestext/math/softmax.hpp>
+#include <bayestext/math/special.hpp>
+#include <bayestext/priors/learned_variance.hpp>
+#include <bayestext/priors/mean_process.hpp>
+
+#include <Eigen/Core>
+
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace bayestext {
+
+struct LogisticNormalOptions {
+  Index components = 0;
+  /// Fixes the variance of eta about its mean. Left out, each component learns its own.
+  std::optional<double> sigma2 = {};
+  double sigma2_start = 0.5;
+  InverseChiSquared sigma2_prior = {};
+  std::string kind = "frame";
+};
+
+/// theta = softmax(eta) in each context, with eta_k ~ N(mean_k, sigma2_k). All K coordinates are free.
+template <MeanProcess Mean, EtaStep Step = PerCellLaplace>
+class LogisticNormal {
+ public:
+  using MeanPolicy = Mean;
+  static constexpr bool fixed_weights = true;
+
+  explicit LogisticNormal(const LogisticNormalOptions& options, Mean mean = Mean(), Step step = Step())
+      : kind_(options.kind),
+        sigma2_rule_("sigma2", options.sigma2, options.sigma2_start, options.sigma2_prior),
+        mean_(std::move(mean)),
+        step_(std::move(step)) {
+    logits_.sigma2.setConstant(require_components("the number of " + kind_ + "s", options.components),
+                               sigma2_rule_.start());
+  }
+
+  [[nodiscard]] Index components() const { return logits_.sigma2.size(); }
+  [[nodiscard]] std::vector<Family> families() const { return {{kind_, {0, components()}}}; }
+  [[nodiscard]] const Mean& mean_process() const { return mean_; }
+  [[nodiscard]] std::span<const float> eta(Index context) const { return logits_.eta[context]; }
+  [[nodiscard]] const Eigen::ArrayXd& sigma2() const { return logits_.sigma2; }
+  /// Of the eta step, in the last sweep.
+  [[nodiscard]] const Acceptance& acceptance() const { return acceptance_; }
+
+  void attach(const Corpus& corpus) {
+    mean_.attach(corpus, components());
+    logits_.eta = Rows<float>(corpus.contexts(), components());
+    for (Index c = 0; c < corpus.contexts(); ++c) logits_.eta.assign(c, mean_.mean(c));
+    squares_.setZero(components());
+  }
+
+  void weights(const Context& context, std::span<float> out) const {
+    softmax(eta(context.index), out);
+  }
+
+  [[nodiscard]] double log_prob(const Context& context) const {
+    const std::span<const float> row = eta(context.index);
+    const float normaliser = log_sum_exp(row);
+    simd::Floats sum{};
+    for (Index v = 0; v < logits_.eta.vectors(); ++v) {
+      sum += simd::load_as<float>(context.counts, v) * (simd::load(row, v) - normaliser);
+    }
+    return simd::sum(sum);
+  }
+
+  [[nodiscard]] double log_density() const {
+    double total = mean_.log_density();
+    for (Index k = 0; k < components(); ++k) {
+      total += log_normal_density(contexts(), squares_[k], logits_.sigma2[k]);
+    }
+    return total;
+  }
+
+  void update(Update& update) {
+    mean_.update(update, logits_);
+    step_contexts(update);
+    if (update.learns()) redraw_sigma2(contexts(), squares_, update.rng());
+  }
+
+  void simulate(Rng& rng)
+    requires Simulates<Mean>
+  {
+    mean_.simulate(rng);
+    squares_.setZero();
+    redraw_sigma2(0, squares_, rng);
+    for (Index c = 0; c < logits_.eta.rows(); ++c) {
+      for (Index k = 0; k < components(); ++k) {
+        const double residual = Normal<>{0, logits_.sigma2[k]}.draw(rng);
+        logits_.eta[c][k] = mean_.mean(c)[k] + static_cast<float>(residual);
+        squares_[k] += residual * residual;
+      }
+    }
+  }
+
+  void report(Parameters& parameters) const {
+    mean_.report(parameters);
+    parameters.add_per_component("sigma2", logits_.sigma2);
+    parameters.add("accepted_eta", acceptance_.rate());
+  }
+
+ private:
+  [[nodiscard]] double contexts() const { return static_cast<double>(logits_.eta.rows()); }
+
+  void step_contexts(Update& update) {
+    const Index size = components();
+    const Rows<float> precision = logits_.precision();
+    const auto local = [&](const Block& block, Rng& rng, Eigen::ArrayXd& statistics) {
+      Step step = step_;
+      Acceptance acceptance;
+      Rows<float> squares(1, size);
+      for (Index c = block.contexts.begin; c < block.contexts.end; ++c) {
+        const LogisticNormalTarget<float> target{update.context(c).counts, mean_.mean(c), precision[0]};
+        acceptance += step(logits_.eta[c], target, rng);
+        for (Index v = 0; v < squares.vectors(); ++v) {
+          const simd::Floats residual = logits_.eta.load(c, v) - simd::load(target.mean, v);
+          squares.store(0, v, squares.load(0, v) + (residual * residual));
+        }
+      }
+      add_lanes(statistics, 0, squares);
+      statistics[size] = acceptance.accepted;
+      statistics[size + 1] = acceptance.proposed;
+    };
+    const Eigen::ArrayXd statistics = update.sum(size + 2, local);
+    squares_ = statistics.head(size);
+    acceptance_ = {statistics[size], statistics[size + 1]};
+  }
+
+  void redraw_sigma2(double count, const Eigen::ArrayXd& squares, Rng& rng) {
+    for (Index k = 0; k < components(); ++k) {
+      logits_.sigma2[k] = sigma2_rule_.redraw(logits_.sigma2[k], count, squares[k], rng);
+    }
+  }
+
+  std::string kind_;
+  LearnedVariance sigma2_rule_;
+  Mean mean_;
+  Step step_;
+  Logits logits_;
+  Eigen::ArrayXd squares_;  // Of eta less its mean, for each component.
+  Acceptance acceptance_;
+};
+
+}  // namespace bayestext

@@ -1,0 +1,152 @@
+#pragma once
+
+#include <bayestext/components/kalman.hpp>
+#include <bayestext/priors/global_mean.hpp>
+#include <bayestext/priors/learned_variance.hpp>
+#include <bayestext/priors/mean_process.hpp>
+#include <bayestext/priors/walk_states.hpp>
+
+#include <Eigen/Core>
+
+#include <cmath>
+#include <optional>
+#include <span>
+
+namespace bayestext {
+
+struct RandomWalkOptions {
+  /// Fixes the variance of one time step's move. Left out, it is learned.
+  std::optional<double> tau2 = {};
+  double tau2_start = 0.01;
+  InverseChiSquared tau2_prior = {};
+  /// Of beta at the first time step.
+  double first_variance = 100;
+  GlobalMeanOptions global = {};
+};
+
+/// eta's mean is alpha + beta, where each series' beta takes a Gaussian random walk in time.
+/// The state is that sum, so that alpha moves freely along the ridge (alpha + d, beta - d).
+template <WalkSteps Kept>
+class BasicRandomWalk {
+ public:
+  explicit BasicRandomWalk(const RandomWalkOptions& options = {})
+      : global_(options.global),
+        tau2_rule_("tau2", options.tau2, options.tau2_start, options.tau2_prior),
+        tau2_(tau2_rule_.start()),
+        first_variance_(require_prior("first_variance", options.first_variance)) {}
+
+  void attach(const Corpus& corpus, Index components) {
+    if (corpus.panel() == nullptr) fail("a random walk got plain documents; expected a panel in time");
+    global_.attach(corpus, components);
+    states_ = WalkStates(*corpus.panel(), components, Kept);
+    moves_ = 0;
+    log_gaps_ = 0;
+    for (Index n = 0; n < states_.values.rows(); ++n) {
+      states_.values.assign(n, global_.alpha()[0]);
+      if (states_.node(n).gap == 0) continue;
+      moves_ += static_cast<double>(components);
+      log_gaps_ += static_cast<double>(components) * std::log(states_.node(n).gap);
+    }
+    squares_ = 0;
+  }
+
+  [[nodiscard]] double tau2() const { return tau2_; }
+  [[nodiscard]] const GlobalMean& global() const { return global_; }
+  [[nodiscard]] const WalkStates& states() const { return states_; }
+  [[nodiscard]] std::span<const float> mean(Index context) const {
+    return states_.values[states_.node_of(context)];
+  }
+
+  void update(Update& update, const Logits& logits) {
+    const Rows<float> precision = logits.precision();
+    const auto observe = [&](Index node, Index v) -> Observation<simd::Floats> {
+      const Index context = states_.node(node).context;
+      if (context == WalkStates::no_context) return {};
+      return {logits.eta.load(context, v), precision.load(0, v)};
+    };
+    squares_ = update.sum(1, [&](const Block& block, Rng& rng, Eigen::ArrayXd& squares) {
+      KalmanPasses<simd::Floats> passes;
+      for (Index s = block.series.begin; s < block.series.end; ++s) {
+        squares[0] += redraw_series(s, observe, passes, rng);
+      }
+    })[0];
+
+    Eigen::ArrayXd firsts = Eigen::ArrayXd::Zero(components());
+    for (Index s = 0; s < states_.series(); ++s) firsts += first_state(s);
+    global_.redraw(states_.series(), firsts, Eigen::ArrayXd::Constant(components(), first_variance_),
+                   update.rng());
+    if (update.learns()) tau2_ = tau2_rule_.redraw(tau2_, moves_, squares_, update.rng());
+  }
+
+  void simulate(Rng& rng) {
+    global_.simulate(rng);
+    tau2_ = tau2_rule_.redraw(tau2_, 0, 0, rng);
+    const auto nothing = [](Index, Index) { return Observation<simd::Floats>{}; };
+    KalmanPasses<simd::Floats> passes;
+    squares_ = 0;
+    for (Index s = 0; s < states_.series(); ++s) squares_ += redraw_series(s, nothing, passes, rng);
+  }
+
+  [[nodiscard]] double log_density() const {
+    double first_squares = 0;
+    for (Index s = 0; s < states_.series(); ++s) {
+      first_squares += (first_state(s) - global_.values()).square().sum();
+    }
+    const auto firsts = static_cast<double>(states_.series() * components());
+    return global_.log_density() + log_normal_density(firsts, first_squares, first_variance_) +
+           log_normal_density(moves_, squares_, tau2_) - (log_gaps_ / 2);
+  }
+
+  void report(Parameters& parameters) const {
+    parameters.add("tau2", tau2_);
+    global_.report(parameters);
+  }
+
+ private:
+  [[nodiscard]] Index components() const { return states_.values.columns(); }
+  [[nodiscard]] Eigen::ArrayXd first_state(Index series) const {
+    return as_array(states_.values[states_.nodes(series).begin]).template cast<double>();
+  }
+
+  /// FFBS. Returns the sum of the new path's squared moves, each divided by its gap.
+  template <class Observe>
+  double redraw_series(Index series, const Observe& observe, KalmanPasses<simd::Floats>& passes,
+                       Rng& rng) {
+    const auto start = [&](Index v) {
+      return Normal<simd::Floats>{global_.alpha().load(0, v),
+                                  simd::all(static_cast<float>(first_variance_))};
+    };
+    const Range nodes = states_.nodes(series);
+    const WalkModel model{&states_, nodes, static_cast<float>(tau2_), start, observe};
+    Rows<float>& values = states_.values;
+    passes.filter(model);
+    passes.sample(model, rng,
+                  [&](Index t, Index v, simd::Floats draw) { values.store(nodes.begin + t, v, draw); });
+
+    simd::Floats squares{};
+    for (Index n = nodes.begin + 1; n < nodes.end; ++n) {
+      const float gap = states_.node(n).gap;
+      simd::Floats row{};
+      for (Index v = 0; v < values.vectors(); ++v) {
+        const simd::Floats move = values.load(n, v) - values.load(n - 1, v);
+        row += simd::within(components(), v) ? move * move : simd::Floats{};
+      }
+      if (gap > 0) squares += row * (1 / gap);
+    }
+    return simd::sum(squares);
+  }
+
+  GlobalMean global_;
+  LearnedVariance tau2_rule_;
+  double tau2_;
+  double first_variance_;
+  WalkStates states_;
+  double moves_ = 0;
+  double log_gaps_ = 0;
+  double squares_ = 0;
+};
+
+using RandomWalk = BasicRandomWalk<WalkSteps::observed>;
+using EveryStepRandomWalk = BasicRandomWalk<WalkSteps::every>;
+
+}  // namespace bayestext

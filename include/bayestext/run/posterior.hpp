@@ -1,0 +1,121 @@
+#pragma once
+
+#include <bayestext/core/corpus.hpp>
+#include <bayestext/core/parallel.hpp>
+#include <bayestext/math/rows.hpp>
+#include <bayestext/priors/parameters.hpp>
+#include <bayestext/run/run.hpp>
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <numeric>
+#include <string>
+#include <vector>
+
+namespace bayestext {
+
+/// A table with a column for each component.
+using ComponentTable = Eigen::Array<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
+struct WordProbability {
+  std::string word;
+  double probability = 0;
+};
+
+/// An observer that averages each component's words and each context's shares over the draws.
+class Posterior {
+ public:
+  template <class Model>
+  explicit Posterior(const Model& model)
+      : corpus_(model.corpus()),
+        families_(model.families()),
+        phi_(ComponentTable::Zero(corpus_.vocabulary().size(), model.components())),
+        shares_(ComponentTable::Zero(corpus_.contexts(), model.components())) {}
+
+  /// The truth behind a simulation: the model's current shares, with the `phi` that it drew.
+  template <class Model>
+  Posterior(const Model& model, const Eigen::ArrayXXd& phi) : Posterior(model) {
+    require_size("phi", phi.size(), phi_.size());
+    add(model);
+    phi_ = phi;
+  }
+
+  template <class Model>
+  void operator()(const Model& model, const Progress& progress) {
+    if (progress.is_draw) add(model);
+  }
+
+  /// Counts the model's current state as a draw.
+  template <class Model>
+  void add(const Model& model) {
+    ++draws_;
+    average_into(phi_, model.threads(), [&](Index w, std::span<float> out) {
+      model.words().counts().predictive(static_cast<WordId>(w), out);
+    });
+    average_into(shares_, model.threads(), [&](Index c, std::span<float> out) { model.shares(c, out); });
+  }
+
+  [[nodiscard]] const Corpus& corpus() const { return corpus_; }
+  [[nodiscard]] Index components() const { return phi_.cols(); }
+  [[nodiscard]] Index draws() const { return draws_; }
+  /// A row for each word; each column sums to 1.
+  [[nodiscard]] const ComponentTable& phi() const { return phi_; }
+  /// A row for each context, which sums to 1.
+  [[nodiscard]] const ComponentTable& shares() const { return shares_; }
+  [[nodiscard]] const std::vector<Family>& families() const { return families_; }
+
+  [[nodiscard]] const std::string& kind(Index k) const {
+    require_between("the component", k, 0, components() - 1);
+    return std::ranges::find_if(families_, [&](const Family& f) { return k < f.components.end; })->kind;
+  }
+  /// As in "topic_3".
+  [[nodiscard]] std::string name(Index k) const { return concat(kind(k), '_', k); }
+
+  /// Each component's share of all tokens.
+  [[nodiscard]] Eigen::ArrayXd overall_shares() const {
+    Eigen::ArrayXd totals = Eigen::ArrayXd::Zero(components());
+    for (Index c = 0; c < corpus_.contexts(); ++c) {
+      totals += shares_.row(c).transpose() * static_cast<double>(corpus_.tokens(c).size());
+    }
+    return totals / static_cast<double>(corpus_.tokens());
+  }
+
+  /// Most probable first.
+  [[nodiscard]] std::vector<WordProbability> top_words(Index k, Index count = 10) const {
+    const Eigen::ArrayXd column = phi_.col(require_between("the component", k, 0, components() - 1));
+    std::vector<WordId> order(column.size());
+    std::iota(order.begin(), order.end(), 0);
+    const auto likelier = [&](WordId a, WordId b) { return column[a] != column[b] ? column[a] > column[b] : a < b; };
+    const auto end = order.begin() + std::min(require_at_least("the number of words", count, 0), column.size());
+    std::nth_element(order.begin(), end, order.end(), likelier);
+    std::sort(order.begin(), end, likelier);
+    std::vector<WordProbability> words;
+    for (auto w = order.begin(); w != end; ++w) words.push_back({corpus_.vocabulary()[*w], column[*w]});
+    return words;
+  }
+
+ private:
+  template <class Row>
+  void average_into(ComponentTable& means, Index threads, const Row& row) const {
+    const double weight = 1 / static_cast<double>(draws_);
+    const Index tasks = task_count(means.size());
+    parallel_for(tasks, threads, [&](Index task) {
+      std::vector<float> draw(components());
+      const Range rows = even_part(means.rows(), tasks, task);
+      for (Index r = rows.begin; r < rows.end; ++r) {
+        row(r, draw);
+        double* mean = &means(r, 0);
+        for (Index k = 0; k < components(); ++k) mean[k] += weight * (draw[k] - mean[k]);
+      }
+    });
+  }
+
+  Corpus corpus_;
+  std::vector<Family> families_;
+  ComponentTable phi_;
+  ComponentTable shares_;
+  Index draws_ = 0;
+};
+
+}  // namespace bayestext

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <bayestext/run/schedule.hpp>
+
+#include <chrono>
+#include <concepts>
+#include <cstdint>
+
+namespace bayestext {
+
+/// Where a run stands, after a sweep.
+struct Progress {
+  Index sweep = 0;
+  Index sweeps = 0;
+  Phase phase = Phase::sampling;
+  /// Whether summaries should use this state.
+  bool is_draw = false;
+  /// Spent in sweeps, without the observers.
+  double sampling_seconds = 0;
+
+  [[nodiscard]] bool finished() const { return sweep == sweeps; }
+};
+
+enum class Control : std::uint8_t { proceed, stop };
+
+/// Is called after every sweep. It may return `Control::stop` to end the run there.
+template <class Callable, class Model>
+concept Observer = std::invocable<Callable&, const Model&, const Progress&>;
+
+/// Returns what `observer` does, or `proceed` if that is nothing.
+template <class Model, Observer<Model> Callable>
+Control notify(Callable& observer, const Model& model, const Progress& progress) {
+  if constexpr (std::same_as<decltype(observer(model, progress)), void>) {
+    observer(model, progress);
+    return Control::proceed;
+  } else {
+    return observer(model, progress);
+  }
+}
+
+/// Sweeps `model` from its current state, and returns how far it got.
+template <class Model, Observer<Model>... Observers>
+Progress run(Model& model, const RunOptions& options, Observers&&... observers) {
+  using Clock = std::chrono::steady_clock;
+  const Schedule schedule(options);
+  Progress progress{.sweeps = schedule.sweeps()};
+  for (bool stop = false; !stop && !progress.finished();) {
+    progress.phase = schedule.phase(++progress.sweep);
+    progress.is_draw = schedule.is_draw(progress.sweep);
+    const Clock::time_point start = Clock::now();
+    model.sweep(progress.phase);
+    progress.sampling_seconds += std::chrono::duration<double>(Clock::now() - start).count();
+    ((stop = notify(observers, model, progress) == Control::stop || stop), ...);
+  }
+  return progress;
+}
+
+}  // namespace bayestext

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <bayestext/priors/parameters.hpp>
+#include <bayestext/run/run.hpp>
+
+#include <Eigen/Core>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bayestext {
+
+/// An observer that records the log joint and the model's parameters after every sweep.
+class Trace {
+ public:
+  template <class Model>
+  void operator()(const Model& model, const Progress& progress) {
+    const Parameters parameters = model.parameters();
+    if (sweeps() == 0) names_.insert(names_.end(), parameters.names().begin(), parameters.names().end());
+    require_size("the list of parameters", std::ssize(parameters.names()), std::ssize(names_) - 1);
+    values_.push_back(model.log_joint());
+    values_.insert(values_.end(), parameters.values().begin(), parameters.values().end());
+    warmup_ += progress.phase == Phase::sampling ? 0 : 1;
+  }
+
+  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+  [[nodiscard]] Index sweeps() const { return std::ssize(values_) / std::ssize(names_); }
+  [[nodiscard]] Index warmup() const { return warmup_; }
+
+  /// A row for each sweep and a column for each name.
+  [[nodiscard]] auto table() const {
+    using Table = Eigen::Array<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+    return Eigen::Map<const Table>(values_.data(), sweeps(), std::ssize(names_));
+  }
+
+  [[nodiscard]] Eigen::ArrayXd operator[](std::string_view name) const {
+    return table().col(Parameters::position_of(name, names_));
+  }
+
+  [[nodiscard]] Eigen::ArrayXd after_warmup(std::string_view name) const {
+    return (*this)[name].tail(sweeps() - warmup_);
+  }
+
+ private:
+  std::vector<std::string> names_ = {"log_joint"};
+  std::vector<double> values_;
+  Index warmup_ = 0;
+};
+
+}  // namespace bayestext
