@@ -118,8 +118,17 @@ template <class Covariance>
 class IndependenceLaplace {
  public:
   template <std::floating_point Real, class Engine>
-  Acceptance operator()(std::span<Real> eta, const LogisticNormalTarget<Real>& target,
-                        Engine& engine) {
+  Acceptance operator()(std::span<const EtaContext<Real>> batch, Engine& engine) {
+    Acceptance acceptance{0, static_cast<double>(batch.size())};
+    for (const auto& [eta, target] : batch) acceptance.accepted += move(eta, target, engine) ? 1 : 0;
+    return acceptance;
+  }
+
+ private:
+  static constexpr double prior_share = 0.05;
+
+  template <class Real, class Engine>
+  bool move(std::span<Real> eta, const LogisticNormalTarget<Real>& target, Engine& engine) {
     const auto precision = as_array(target.precision).template cast<double>();
     newton_.find(target);
     const LogisticNormalCurvature& h = newton_.curvature();
@@ -142,13 +151,10 @@ class IndependenceLaplace {
       return target.log_density(x) - log_sum_exp<double>(parts);
     };
     current_ = as_array(eta).template cast<double>();
-    if (!accept(log_weight(proposal_) - log_weight(current_), engine)) return {0, 1};
+    if (!accept(log_weight(proposal_) - log_weight(current_), engine)) return false;
     as_array(eta) = proposal_.cast<Real>();
-    return {1, 1};
+    return true;
   }
-
- private:
-  static constexpr double prior_share = 0.05;
 
   NewtonMode newton_;
   Eigen::ArrayXd current_, proposal_, offset_;

@@ -61,20 +61,28 @@ struct Acceptance {
   }
 };
 
-/// One exact update of eta. A step keeps only scratch space, so each thread works on its own copy.
-template <class Step>
-concept EtaStep = std::copyable<Step> && requires(Step step, std::span<float> eta,
-                                                  const LogisticNormalTarget<float>& target, Rng& rng) {
-  { step(eta, target, rng) } -> std::same_as<Acceptance>;
+/// One context's eta, which a step changes in place, and its target.
+template <std::floating_point Real>
+struct EtaContext {
+  std::span<Real> eta;
+  LogisticNormalTarget<Real> target;
 };
 
-/// Checks its input, which the step policies leave to their caller, and takes one `step`.
+/// One exact update of each eta in a batch of equal sizes. A step keeps only scratch space, so each
+/// thread works on its own copy.
+template <class Step>
+concept EtaStep = std::copyable<Step> && requires(Step step, std::span<const EtaContext<float>> batch, Rng& rng) {
+  { step(batch, rng) } -> std::same_as<Acceptance>;
+};
+
+/// Checks its input, which the step policies leave to their caller, and updates one `eta`.
 template <class Step, class Values, class Engine>
 Acceptance step_eta(Step& step, Values& eta,
                     const LogisticNormalTarget<typename Values::value_type>& target, Engine& engine) {
   target.check(std::ssize(eta));
   for (const auto value : eta) require_finite("a value of eta", value);
-  return step(as_span(eta), target, engine);
+  const EtaContext<typename Values::value_type> context{as_span(eta), target};
+  return step(std::span(&context, 1), engine);
 }
 
 }  // namespace bayestext

@@ -51,6 +51,12 @@ template <class Value = double, class Engine>
   }
 }
 
+/// Fills whole vectors with standard normal draws.
+template <std::floating_point Real, class Engine>
+void draw_normals(Real* out, Index vectors, Engine& engine) {
+  for (Index v = 0; v < vectors; ++v) simd::store(out, v, draw_normal<simd::Vector<Real>>(engine));
+}
+
 /// The log of a uniform draw; always finite.
 template <class Engine>
 double draw_log_uniform(Engine& engine) {

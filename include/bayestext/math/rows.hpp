@@ -3,6 +3,7 @@
 #include <bayestext/core/types.hpp>
 #include <bayestext/math/simd.hpp>
 
+#include <Eigen/Core>
 #include <boost/align/aligned_allocator.hpp>
 
 #include <algorithm>

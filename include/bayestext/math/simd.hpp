@@ -6,10 +6,7 @@
 
 #include <bayestext/core/types.hpp>
 
-#include <Eigen/Core>
-
 #include <bit>
-#include <cmath>
 #include <concepts>
 #include <cstdint>
 #include <cstring>
@@ -113,7 +110,7 @@ void store(T* row, Index v, Vector<T> values) {
 
 /// Vector number `v` of a row without padding. Lanes past its end get `fill`.
 template <class T>
-Vector<T> load(std::span<T> row, Index v, std::remove_const_t<T> fill = 0) {
+[[gnu::always_inline]] inline Vector<T> load(std::span<T> row, Index v, std::remove_const_t<T> fill = 0) {
   const Index first = v * width_of<T>;
   const Index left = std::ssize(row) - first;
   if (left >= width_of<T>) return load(row.data(), v);
@@ -139,7 +136,7 @@ Vector<T> load(std::span<T> row, Index v, std::remove_const_t<T> fill = 0) {
 }
 
 template <class T>
-void store(std::span<T> row, Index v, Vector<T> values) {
+[[gnu::always_inline]] inline void store(std::span<T> row, Index v, Vector<T> values) {
   const Index first = v * width_of<T>;
   const Index left = std::ssize(row) - first;
   if (left >= width_of<T>) return store(row.data(), v, values);
@@ -160,6 +157,12 @@ auto within(Index size, Index v) {
   return lane_numbers<V>() < static_cast<Lane<V>>(size - (v * width_of<Lane<V>>));
 }
 
+/// `values`, as vector number `v` of such a row, with zeros past its end.
+template <class V>
+V keep_within(Index size, Index v, V values) {
+  return within<V>(size, v) ? values : V{};
+}
+
 inline Floats to_floats(Ints values) { return __builtin_convertvector(values, Floats); }
 
 /// Vector number `v` of a row of counts, as real numbers.
@@ -177,7 +180,11 @@ Vector<Real> load_as(std::span<const Count> row, Index v) {
   }
 }
 
-inline void prefetch(const void* address) { __builtin_prefetch(address); }
+inline void prefetch(const void* address) {
+  __builtin_prefetch(address);
+  // Without a side effect, g++ deletes a loop or a function that only prefetches.
+  __asm__ volatile("");
+}
 
 template <class V>
 V min(V a, V b) {
@@ -201,15 +208,6 @@ auto is_number(V values) {
 }
 
 namespace detail {
-
-template <class V, class Function>
-[[gnu::always_inline, gnu::flatten]] inline V through_eigen(V values, Function function) {
-  using Array = Eigen::Array<Lane<V>, width_of<Lane<V>>, 1>;
-  V result;
-  Eigen::Map<Array>(reinterpret_cast<Lane<V>*>(&result)) =
-      function(Eigen::Map<const Array>(reinterpret_cast<const Lane<V>*>(&values)));
-  return result;
-}
 
 /// Lane i gets lane `source(i)` of `a` followed by `b`.
 template <class V, class Source, std::size_t... I>
@@ -237,37 +235,6 @@ Lane<V> reduce(V values, Combine combine) {
 }
 
 }  // namespace detail
-
-/// The argument is held to where the result is a normal number, because subnormals are slow.
-/// NaN counts as minus infinity.
-template <class V>
-[[gnu::always_inline]] inline V exp(V values) {
-  constexpr Lane<V> bound = std::same_as<Lane<V>, float> ? 80 : 700;
-  values = min(max(values, all<V>(-bound)), all<V>(bound));
-  if constexpr (IsVector<V>) {
-    return detail::through_eigen(values, [](const auto& x) { return x.exp(); });
-  } else {
-    return std::exp(values);
-  }
-}
-
-template <class V>
-[[gnu::always_inline]] inline V log(V values) {
-  if constexpr (IsVector<V>) {
-    return detail::through_eigen(values, [](const auto& x) { return x.log(); });
-  } else {
-    return std::log(values);
-  }
-}
-
-template <class V>
-[[gnu::always_inline]] inline V sqrt(V values) {
-  if constexpr (IsVector<V>) {
-    return detail::through_eigen(values, [](const auto& x) { return x.sqrt(); });
-  } else {
-    return std::sqrt(values);
-  }
-}
 
 template <IsVector V>
 Lane<V> sum(V values) {

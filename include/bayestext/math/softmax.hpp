@@ -1,18 +1,18 @@
 #pragma once
 
-#include <bayestext/math/simd.hpp>
+#include <bayestext/math/elementary.hpp>
+#include <bayestext/math/rows.hpp>
 
 #include <cmath>
 #include <concepts>
 #include <limits>
 #include <span>
+#include <type_traits>
 
 namespace bayestext {
 
-namespace detail {
-
 template <std::floating_point Real>
-Real largest_of(std::span<const Real> values) {
+[[gnu::always_inline]] inline Real largest_of(std::span<const Real> values) {
   constexpr Real lowest = std::numeric_limits<Real>::lowest();
   auto peaks = simd::all<simd::Vector<Real>>(lowest);
   for (Index v = 0; v < simd::vectors_for<Real>(std::ssize(values)); ++v) {
@@ -21,35 +21,30 @@ Real largest_of(std::span<const Real> values) {
   return simd::largest(peaks);
 }
 
-/// Hands `keep` each vector of exp(values - peak), and returns their sum.
-template <std::floating_point Real, class Keep>
-Real sum_of_exponentials(std::span<const Real> values, Real peak, const Keep& keep) {
-  using Vector = simd::Vector<Real>;
-  Vector total{};
-  for (Index v = 0; v < simd::vectors_for<Real>(std::ssize(values)); ++v) {
-    const Vector terms = simd::exp(simd::load(values, v) - peak);
-    keep(v, terms);
-    total += simd::within<Vector>(std::ssize(values), v) ? terms : Vector{};
-  }
-  return simd::sum(total);
-}
-
-}  // namespace detail
-
 template <std::floating_point Real>
 Real log_sum_exp(std::span<const Real> values) {
-  const Real peak = detail::largest_of(values);
-  return peak + std::log(detail::sum_of_exponentials(values, peak, [](Index, auto) {}));
+  const Real peak = largest_of(values);
+  simd::Vector<Real> total{};
+  for (Index v = 0; v < simd::vectors_for<Real>(std::ssize(values)); ++v) {
+    total += simd::keep_within(std::ssize(values), v, simd::exp(simd::load(values, v) - peak));
+  }
+  return peak + std::log(simd::sum(total));
 }
 
-/// Writes exp(values), scaled to sum to 1, to `out`, which may be `values` itself.
+/// Writes exp(values), scaled so that the largest is 1, to `out`, which may be `values` itself.
+template <std::floating_point Real>
+void exponentials(std::span<const std::type_identity_t<Real>> values, std::span<Real> out) {
+  const Real peak = largest_of(values);
+  for (Index v = 0; v < simd::vectors_for<Real>(std::ssize(values)); ++v) {
+    simd::store(out, v, simd::exp(simd::load(values, v) - peak));
+  }
+}
+
+/// The same, scaled to sum to 1.
 template <std::floating_point Real>
 void softmax(std::span<const std::type_identity_t<Real>> values, std::span<Real> out) {
-  const auto keep = [&](Index v, auto terms) { simd::store(out, v, terms); };
-  const Real scale = 1 / detail::sum_of_exponentials(values, detail::largest_of(values), keep);
-  for (Index v = 0; v < simd::vectors_for<Real>(std::ssize(out)); ++v) {
-    simd::store(out, v, simd::load(out, v) * scale);
-  }
+  exponentials(values, out);
+  as_array(out) /= as_array(out).sum();
 }
 
 }  // namespace bayestext

@@ -57,7 +57,7 @@ class LogisticNormal {
   }
 
   void weights(const Context& context, std::span<float> out) const {
-    softmax(eta(context.index), out);
+    exponentials(eta(context.index), out);
   }
 
   [[nodiscard]] double log_prob(const Context& context) const {
@@ -106,7 +106,17 @@ class LogisticNormal {
   }
 
  private:
+  /// A batch's scratch space then stays in the first-level cache.
+  static constexpr Index cells_per_batch = 512;
+
   [[nodiscard]] double contexts() const { return static_cast<double>(logits_.eta.rows()); }
+
+  static void add_squared_residuals(const EtaContext<float>& context, Rows<float>& squares) {
+    for (Index v = 0; v < squares.vectors(); ++v) {
+      const simd::Floats residual = simd::load(context.eta.data(), v) - simd::load(context.target.mean, v);
+      squares.store(0, v, squares.load(0, v) + (residual * residual));
+    }
+  }
 
   void step_contexts(Update& update) {
     const Index size = components();
@@ -115,13 +125,13 @@ class LogisticNormal {
       Step step = step_;
       Acceptance acceptance;
       Rows<float> squares(1, size);
+      std::vector<EtaContext<float>> batch;
       for (Index c = block.contexts.begin; c < block.contexts.end; ++c) {
-        const LogisticNormalTarget<float> target{update.context(c).counts, mean_.mean(c), precision[0]};
-        acceptance += step(logits_.eta[c], target, rng);
-        for (Index v = 0; v < squares.vectors(); ++v) {
-          const simd::Floats residual = logits_.eta.load(c, v) - simd::load(target.mean, v);
-          squares.store(0, v, squares.load(0, v) + (residual * residual));
-        }
+        batch.push_back({logits_.eta[c], {update.context(c).counts, mean_.mean(c), precision[0]}});
+        if (std::ssize(batch) * size < cells_per_batch && c + 1 < block.contexts.end) continue;
+        acceptance += step(std::span<const EtaContext<float>>(batch), rng);
+        for (const EtaContext<float>& context : batch) add_squared_residuals(context, squares);
+        batch.clear();
       }
       add_lanes(statistics, 0, squares);
       statistics[size] = acceptance.accepted;

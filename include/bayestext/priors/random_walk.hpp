@@ -129,7 +129,7 @@ class BasicRandomWalk {
       simd::Floats row{};
       for (Index v = 0; v < values.vectors(); ++v) {
         const simd::Floats move = values.load(n, v) - values.load(n - 1, v);
-        row += simd::within(components(), v) ? move * move : simd::Floats{};
+        row += simd::keep_within(components(), v, move * move);
       }
       if (gap > 0) squares += row * (1 / gap);
     }
