@@ -33,7 +33,7 @@ int main() {
   std::cout << slice_sample(1.0, log_density, engine, {.log_scale = true}) << '\n';
 
   // 5. A token's family and component, from two topics and one intention.
-  const SwitchDraw draw = BetaSwitch(4, 1).draw<double>({.first = 7, .second = 2}, {5.1, 2.1}, {2.1},
-                                                        {0.01, 0.2, 0.05}, engine);
+  const SwitchDraw draw = BetaSwitch(4, 1).draw<double>({.first = 7, .second = 2}, {5.1, 2.1},
+                                                        {2.1}, {0.01, 0.2, 0.05}, engine);
   std::cout << draw.first << ' ' << draw.component << '\n';
 }

@@ -7,7 +7,8 @@
 int main() {
   using namespace bayestext;
   Rng rng(1);
-  auto truth = plant_smoothed_events(blank_events({.dyads = 10}, rng).corpus, {.frames = 3, .tau2 = 0.05});
+  auto truth =
+      plant_smoothed_events(blank_events({.dyads = 10}, rng).corpus, {.frames = 3, .tau2 = 0.05});
   truth.simulate(rng);
 
   auto model = make_smoothed_events(truth.corpus(), {.frames = 3});

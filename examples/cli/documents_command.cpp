@@ -22,7 +22,8 @@ Corpus read_documents(const std::string& path, const DocumentSettings& settings)
   if (format == "ldac") return io::read_ldac(path, vocabulary);
   if (vocabulary) fail("--vocab came with the format ", format, "; expected uci or ldac");
   if (format == "tokens") return io::read_tokens(path);
-  return io::read_document_table(path, text::Tokenizer(), {settings.id_column, settings.text_column});
+  return io::read_document_table(path, text::Tokenizer(),
+                                 {settings.id_column, settings.text_column});
 }
 
 template <class MakeModel>

@@ -12,19 +12,22 @@ namespace bayestext::cli {
 namespace {
 
 EventLog read_events(const std::vector<std::string>& files, const EventSettings& settings) {
-  return io::read_events({files.begin(), files.end()},
-                         {.format = settings.fit.format == "acl" ? io::EventFormat::acl : io::EventFormat::table,
-                          .date_column = settings.date_column,
-                          .source_column = settings.source_column,
-                          .target_column = settings.target_column,
-                          .word_column = settings.word_column,
-                          .date_format = settings.date_format,
-                          .skip_bad_rows = settings.skip_bad_rows});
+  return io::read_events(
+      {files.begin(), files.end()},
+      {.format = settings.fit.format == "acl" ? io::EventFormat::acl : io::EventFormat::table,
+       .date_column = settings.date_column,
+       .source_column = settings.source_column,
+       .target_column = settings.target_column,
+       .word_column = settings.word_column,
+       .date_format = settings.date_format,
+       .skip_bad_rows = settings.skip_bad_rows});
 }
 
 TimeStep time_step(const std::string& name) {
   using enum TimeStep;
-  return std::map<std::string, TimeStep>{{"day", day}, {"week", week}, {"month", month}, {"year", year}}.at(name);
+  return std::map<std::string, TimeStep>{
+      {"day", day}, {"week", week}, {"month", month}, {"year", year}}
+      .at(name);
 }
 
 template <class Model>
@@ -47,13 +50,19 @@ int fit_events(const EventSettings& settings) {
     fail("tau2 came with the vanilla model; expected --model smoothed");
   }
   FitJob job(settings.fit, settings.files);
-  const EventCorpus events = make_event_corpus(read_events(settings.files, settings), time_step(settings.step));
-  EventOptions options{.frames = settings.frames, .b_total = settings.b, .sigma2 = settings.sigma2, .tau2 = settings.tau2};
+  const EventCorpus events =
+      make_event_corpus(read_events(settings.files, settings), time_step(settings.step));
+  EventOptions options{.frames = settings.frames,
+                       .b_total = settings.b,
+                       .sigma2 = settings.sigma2,
+                       .tau2 = settings.tau2};
   options.tau2_start = settings.tau2_start.value_or(options.tau2_start);
   if (settings.model == "vanilla") {
-    return fit_model(make_vanilla_events(events.corpus, options, job.chain()), job, events, settings);
+    return fit_model(make_vanilla_events(events.corpus, options, job.chain()), job, events,
+                     settings);
   }
-  return fit_model(make_smoothed_events(events.corpus, options, job.chain()), job, events, settings);
+  return fit_model(make_smoothed_events(events.corpus, options, job.chain()), job, events,
+                   settings);
 }
 
 }  // namespace bayestext::cli

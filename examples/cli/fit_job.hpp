@@ -29,7 +29,9 @@ class FitJob {
                 with_heldout(std::move(inputs))) {}
 
   [[nodiscard]] const OutputFolder& folder() const { return folder_; }
-  [[nodiscard]] ChainOptions chain() const { return {.seed = settings_.seed, .threads = settings_.threads}; }
+  [[nodiscard]] ChainOptions chain() const {
+    return {.seed = settings_.seed, .threads = settings_.threads};
+  }
   [[nodiscard]] Json& summary() { return summary_; }
 
   /// Fits `model` and writes the common tables. Ctrl-C ends the run early and keeps what it has.
@@ -57,14 +59,16 @@ class FitJob {
                            {"tokens", score.tokens},
                            {"unseen_words", score.unseen_words},
                            {"unseen_contexts", score.unseen_contexts}};
-    notes_.push_back(score.tokens == 0 ? "No held-out token has a word and context seen in training."
-                                       : concat("Held-out log likelihood: ", score.per_token(),
-                                                " for each of ", score.tokens, " tokens."));
+    notes_.push_back(score.tokens == 0
+                         ? "No held-out token has a word and context seen in training."
+                         : concat("Held-out log likelihood: ", score.per_token(), " for each of ",
+                                  score.tokens, " tokens."));
   }
 
   void add_dropped(const DroppedRows& dropped) {
     summary_["dropped_rows"] = dropped;
-    for (const auto& [reason, rows] : dropped) notes_.push_back(concat("Rows dropped (", reason, "): ", rows, '.'));
+    for (const auto& [reason, rows] : dropped)
+      notes_.push_back(concat("Rows dropped (", reason, "): ", rows, '.'));
   }
 
   /// Writes summary.json last, as the mark of a whole result. Returns the exit status.
@@ -91,7 +95,9 @@ class FitJob {
     std::signal(signal, SIG_DFL);  // A second one ends the program at once.
   }
 
-  [[nodiscard]] RunOptions run_options() const { return {settings_.sweeps, settings_.warmup, settings_.thin}; }
+  [[nodiscard]] RunOptions run_options() const {
+    return {settings_.sweeps, settings_.warmup, settings_.thin};
+  }
 
   [[nodiscard]] std::vector<std::string> with_heldout(std::vector<std::string> inputs) const {
     if (const auto& heldout = settings_.heldout) inputs.push_back(*heldout);
@@ -101,20 +107,22 @@ class FitJob {
   void summarise(const Fit& result, Index threads) {
     const Corpus& corpus = result.posterior.corpus();
     const double log_joint = result.trace["log_joint"][result.trace.sweeps() - 1];
-    summary_.update(Json{{"tokens", corpus.tokens()},
-                     {"contexts", corpus.contexts()},
-                     {"vocabulary", corpus.vocabulary().size()},
-                     {"components", result.posterior.components()},
-                     {"sweeps", result.progress.sweep},
-                     {"warmup", schedule_.warmup()},
-                     {"draws", result.posterior.draws()},
-                     {"finished", result.progress.finished()},
-                     {"threads", threads},
-                     {"sampling_seconds", result.progress.sampling_seconds},
-                     {"log_joint_per_token", log_joint / static_cast<double>(corpus.tokens())}});
+    summary_.update(
+        Json{{"tokens", corpus.tokens()},
+             {"contexts", corpus.contexts()},
+             {"vocabulary", corpus.vocabulary().size()},
+             {"components", result.posterior.components()},
+             {"sweeps", result.progress.sweep},
+             {"warmup", schedule_.warmup()},
+             {"draws", result.posterior.draws()},
+             {"finished", result.progress.finished()},
+             {"threads", threads},
+             {"sampling_seconds", result.progress.sampling_seconds},
+             {"log_joint_per_token", log_joint / static_cast<double>(corpus.tokens())}});
     notes_.insert(notes_.begin(),
-                  concat(result.progress.sweep, " sweeps over ", corpus.tokens(), " tokens in ", corpus.contexts(),
-                         " contexts took ", std::setprecision(3), result.progress.sampling_seconds, " s."));
+                  concat(result.progress.sweep, " sweeps over ", corpus.tokens(), " tokens in ",
+                         corpus.contexts(), " contexts took ", std::setprecision(3),
+                         result.progress.sampling_seconds, " s."));
   }
 
   [[nodiscard]] Json options() const {
@@ -122,7 +130,9 @@ class FitJob {
     for (const auto& [name, values] : settings_.options) {
       if (values.empty()) continue;
       const Json number = Json::parse(values.front(), nullptr, false);
-      options[name] = values.size() > 1 ? Json(values) : number.is_number() || number.is_boolean() ? number : Json(values.front());
+      options[name] = values.size() > 1                           ? Json(values)
+                      : number.is_number() || number.is_boolean() ? number
+                                                                  : Json(values.front());
     }
     return options;
   }
@@ -137,14 +147,16 @@ class FitJob {
       // Users' text must not steer the terminal.
       std::ranges::replace_if(words, [](unsigned char c) { return c < ' '; }, ' ');
       std::cout << std::left << std::setw(14) << posterior.name(k) << std::right << std::setw(5)
-                << concat(std::fixed, std::setprecision(1), 100 * shares[k]) << '%' << words << '\n';
+                << concat(std::fixed, std::setprecision(1), 100 * shares[k]) << '%' << words
+                << '\n';
     }
   }
 
   FitSettings settings_;
   Schedule schedule_;
   OutputFolder folder_;
-  Json summary_ = {{"version", version}, {"command", settings_.command}, {"dropped_rows", Json::object()}};
+  Json summary_ = {
+      {"version", version}, {"command", settings_.command}, {"dropped_rows", Json::object()}};
   std::vector<std::string> notes_;
 };
 

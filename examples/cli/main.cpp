@@ -21,7 +21,8 @@ void add_output(CLI::App& command, OutputSettings& output) {
 }
 
 void add_seed(CLI::App& command, std::uint64_t& seed) {
-  command.add_option("--seed", seed, "The same seed gives the same results")->check(CLI::NonNegativeNumber);
+  command.add_option("--seed", seed, "The same seed gives the same results")
+      ->check(CLI::NonNegativeNumber);
 }
 
 void add_choice(CLI::App& command, const std::string& name, std::string& value,
@@ -29,56 +30,75 @@ void add_choice(CLI::App& command, const std::string& name, std::string& value,
   command.add_option(name, value, description)->transform(CLI::IsMember(choices, CLI::ignore_case));
 }
 
-void add_fit(CLI::App& command, FitSettings& fit, Index sweeps, const std::vector<std::string>& formats) {
+void add_fit(CLI::App& command, FitSettings& fit, Index sweeps,
+             const std::vector<std::string>& formats) {
   fit.sweeps = sweeps;
   add_output(command, fit.output);
   add_choice(command, "--format", fit.format, formats, "Of the input, which may be gzipped");
   command.add_option("--sweeps", fit.sweeps, "In all, warm-up included");
   command.add_option("--warmup", fit.warmup, "Sweeps that are not averaged (default: half)");
-  command.add_option("--thin", fit.thin, "Average one sweep in this many (default: 250 to 500 draws)");
+  command.add_option("--thin", fit.thin,
+                     "Average one sweep in this many (default: 250 to 500 draws)");
   command.add_option("--threads", fit.threads, "0 for all cores; results do not depend on it");
   add_seed(command, fit.seed);
   command.add_option("--heldout", fit.heldout, "A file in the same format to score");
-  command.add_option("--top-words", fit.top_words, "Rows for each component in components.tsv (default: all)")
-      ->check(CLI::PositiveNumber)->default_str("");
+  command
+      .add_option("--top-words", fit.top_words,
+                  "Rows for each component in components.tsv (default: all)")
+      ->check(CLI::PositiveNumber)
+      ->default_str("");
   command.parse_complete_callback([&] {
     fit.command = command.get_name();
     for (const CLI::Option* option : command.get_options()) {
       auto& values = fit.options[option->get_single_name()];
       values = option->results();
-      if (values.empty() && !option->get_default_str().empty()) values = {option->get_default_str()};
+      if (values.empty() && !option->get_default_str().empty())
+        values = {option->get_default_str()};
     }
     fit.options.erase("help");
   });
 }
 
 void add_events(CLI::App& command, EventSettings& events) {
-  command.footer("A hyperparameter that is given stays fixed; one left out is learned.\n"
-                 "Example: bayestext events events.tsv --frames 16 --out results");
-  command.add_option("files", events.files, "Events, with the columns date, source, target and word")->required();
-  command.add_option("--frames", events.frames, "Number of event classes")->required()->default_str("");
+  command.footer(
+      "A hyperparameter that is given stays fixed; one left out is learned.\n"
+      "Example: bayestext events events.tsv --frames 16 --out results");
+  command
+      .add_option("files", events.files, "Events, with the columns date, source, target and word")
+      ->required();
+  command.add_option("--frames", events.frames, "Number of event classes")
+      ->required()
+      ->default_str("");
   add_fit(command, events.fit, 4000, {"table", "acl"});
-  add_choice(command, "--model", events.model, {"smoothed", "vanilla"}, "With or without smoothing in time");
-  add_choice(command, "--step", events.step, {"day", "week", "month", "year"}, "Weeks start on Monday");
+  add_choice(command, "--model", events.model, {"smoothed", "vanilla"},
+             "With or without smoothing in time");
+  add_choice(command, "--step", events.step, {"day", "week", "month", "year"},
+             "Weeks start on Monday");
   command.add_option("--date-column", events.date_column, "Name of that column");
   command.add_option("--source-column", events.source_column, "Name of that column");
   command.add_option("--target-column", events.target_column, "Name of that column");
   command.add_option("--word-column", events.word_column, "Name of that column");
   command.add_option("--date-format", events.date_format, "Such as %d/%m/%Y");
-  command.add_flag("--skip-bad-rows", events.skip_bad_rows, "Count and drop rows with a bad date or a blank field");
+  command.add_flag("--skip-bad-rows", events.skip_bad_rows,
+                   "Count and drop rows with a bad date or a blank field");
   command.add_option("--b", events.b, "Word prior, summed over the vocabulary");
   command.add_option("--sigma2", events.sigma2, "Variance of a step's logits about their mean");
-  CLI::Option* tau2 = command.add_option("--tau2", events.tau2, "Variance of the mean's move in one step");
-  command.add_option("--tau2-start", events.tau2_start, "Where a learned tau2 starts")->excludes(tau2);
+  CLI::Option* tau2 =
+      command.add_option("--tau2", events.tau2, "Variance of the mean's move in one step");
+  command.add_option("--tau2-start", events.tau2_start, "Where a learned tau2 starts")
+      ->excludes(tau2);
 }
 
 void add_lda(CLI::App& command, DocumentSettings& documents, const std::string& example) {
-  command.footer("A prior that is given stays fixed; one left out is learned.\nExample: " + example);
-  command.add_option("file", documents.file, "Documents; a table has the columns id and text")->required();
+  command.footer("A prior that is given stays fixed; one left out is learned.\nExample: " +
+                 example);
+  command.add_option("file", documents.file, "Documents; a table has the columns id and text")
+      ->required();
   command.add_option("--topics", documents.topics, "Number of topics")->required()->default_str("");
   add_fit(command, documents.fit, 1000, {"table", "tokens", "uci", "ldac"});
   command.add_option("--vocab", documents.vocabulary, "One word a line, for uci and ldac");
-  command.add_option("--id-column", documents.id_column, "Name of that column (default: id, if there is one)");
+  command.add_option("--id-column", documents.id_column,
+                     "Name of that column (default: id, if there is one)");
   command.add_option("--text-column", documents.text_column, "Name of that column");
   command.add_option("--alpha", documents.alpha, "Prior of each topic in a document");
   command.add_option("--beta", documents.beta, "Prior of each word in a topic");
@@ -86,9 +106,13 @@ void add_lda(CLI::App& command, DocumentSettings& documents, const std::string& 
 
 void add_jti(CLI::App& command, DocumentSettings& documents) {
   add_lda(command, documents, "bayestext jti posts.csv --topics 20 --intentions 2 --out results");
-  command.add_option("--intentions", documents.intentions, "Number of intentions")->required()->default_str("");
-  command.add_option("--intention-alpha", documents.intention_alpha, "Prior of each intention in a document");
-  command.add_option("--intention-beta", documents.intention_beta, "Prior of each word in an intention");
+  command.add_option("--intentions", documents.intentions, "Number of intentions")
+      ->required()
+      ->default_str("");
+  command.add_option("--intention-alpha", documents.intention_alpha,
+                     "Prior of each intention in a document");
+  command.add_option("--intention-beta", documents.intention_beta,
+                     "Prior of each word in an intention");
   command.add_option("--gamma-a", documents.gamma_a, "The switch's prior count for topics");
   command.add_option("--gamma-b", documents.gamma_b, "The switch's prior count for intentions");
 }
@@ -96,7 +120,8 @@ void add_jti(CLI::App& command, DocumentSettings& documents) {
 void add_simulated_events(CLI::App& command, SimulatedEventSettings& events) {
   add_output(command, events.output);
   add_seed(command, events.seed);
-  add_choice(command, "--model", events.model, {"smoothed", "vanilla"}, "With or without a walk in time");
+  add_choice(command, "--model", events.model, {"smoothed", "vanilla"},
+             "With or without a walk in time");
   command.add_option("--frames", events.frames, "Number of event classes");
   command.add_option("--dyads", events.dyads, "Number of source and target pairs");
   command.add_option("--weeks", events.weeks, "Number of time steps");
@@ -142,16 +167,20 @@ int run(int argc, char** argv) {
   EventSettings events;
   DocumentSettings jti;
   DocumentSettings lda;
-  add_events(command(app, "events", "Fit the international-events model", events, fit_events), events);
+  add_events(command(app, "events", "Fit the international-events model", events, fit_events),
+             events);
   add_jti(command(app, "jti", "Fit the Joint Topic-Intention model", jti, fit_jti), jti);
   add_lda(command(app, "lda", "Fit latent Dirichlet allocation", lda, fit_lda), lda,
           "bayestext lda posts.csv --topics 20 --out results");
 
-  CLI::App& simulate = *app.add_subcommand("simulate", "Draw data from a model, and keep the truth");
-  simulate.require_subcommand(1)->footer("Example: bayestext simulate events --frames 5 --out data");
+  CLI::App& simulate =
+      *app.add_subcommand("simulate", "Draw data from a model, and keep the truth");
+  simulate.require_subcommand(1)->footer(
+      "Example: bayestext simulate events --frames 5 --out data");
   SimulatedEventSettings drawn_events;
   SimulatedDocumentSettings drawn;
-  add_simulated_events(command(simulate, "events", "Write events.tsv", drawn_events, simulate_events), drawn_events);
+  add_simulated_events(
+      command(simulate, "events", "Write events.tsv", drawn_events, simulate_events), drawn_events);
   add_simulated_jti(command(simulate, "jti", "Write texts.tsv", drawn, simulate_jti), drawn);
   add_simulated_lda(command(simulate, "lda", "Write texts.tsv", drawn, simulate_lda), drawn);
 

@@ -29,8 +29,9 @@ class ProgressBar {
     shown_at_ = seconds;
     const double left = seconds * static_cast<double>(sweeps_ - done_) / static_cast<double>(done_);
     const Index filled = width * done_ / sweeps_;
-    const std::string line = concat('[', std::string(filled, '#'), std::string(width - filled, '.'), "] sweep ",
-                                    done_, " of ", sweeps_, ", ", duration(std::lround(left)), " left");
+    const std::string line =
+        concat('[', std::string(filled, '#'), std::string(width - filled, '.'), "] sweep ", done_,
+               " of ", sweeps_, ", ", duration(std::lround(left)), " left");
     std::cerr << (terminal_ ? '\r' + line + erase_rest : line + '\n') << std::flush;
   }
 

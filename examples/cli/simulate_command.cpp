@@ -50,7 +50,8 @@ int simulate_documents(const Model& model, const SimulatedDocumentSettings& sett
 
 int simulate_events(const SimulatedEventSettings& settings) {
   Rng rng(settings.seed);
-  EventCorpus events = blank_events({settings.dyads, settings.weeks, settings.events_per_week, settings.words}, rng);
+  EventCorpus events =
+      blank_events({settings.dyads, settings.weeks, settings.events_per_week, settings.words}, rng);
   const PlantedEventOptions planted{settings.frames, settings.tau2, settings.sigma2, settings.beta};
   const auto run = [&](const auto& model) {
     return simulate(model, rng, settings.output, "events.tsv", "true_contexts.tsv",
@@ -66,13 +67,15 @@ int simulate_events(const SimulatedEventSettings& settings) {
 
 int simulate_lda(const SimulatedDocumentSettings& settings) {
   const Corpus blank = blank_documents(settings.documents, settings.length, settings.words);
-  return simulate_documents(make_lda(blank, {settings.topics, settings.alpha, settings.beta}), settings);
+  return simulate_documents(make_lda(blank, {settings.topics, settings.alpha, settings.beta}),
+                            settings);
 }
 
 int simulate_jti(const SimulatedDocumentSettings& settings) {
   const Corpus blank = blank_documents(settings.documents, settings.length, settings.words);
-  const JtiOptions options{settings.topics, settings.intentions, settings.alpha, settings.alpha,
-                           settings.beta, settings.beta, settings.gamma_a, settings.gamma_b};
+  const JtiOptions options{settings.topics,  settings.intentions, settings.alpha,
+                           settings.alpha,   settings.beta,       settings.beta,
+                           settings.gamma_a, settings.gamma_b};
   return simulate_documents(make_jti(blank, options), settings);
 }
 

@@ -1,5 +1,6 @@
 // Writes simulated events with the size and shape of the ACL 2013 corpus.
-// Usage: benchmark_paper_size MONTH_COUNTS OUT, where MONTH_COUNTS has source, target, month, events.
+// Usage: benchmark_paper_size MONTH_COUNTS OUT, where MONTH_COUNTS has source, target, month,
+// events.
 
 #include <bayestext/bayestext.hpp>
 #include <bayestext/io/io.hpp>
@@ -25,8 +26,8 @@ EventCorpus spread_over_days(const io::Path& path, Rng& rng) {
     if (!month || !events) file.fail_at(table.line(), "expected a date and a count");
     const Eigen::ArrayXd days = draw_dirichlet(Eigen::ArrayXd::Constant(28, 0.15), rng);
     for (Index i = 0; i < *events; ++i) {
-      log.add(*month + std::chrono::days(draw_categorical(days, rng)), table[table.column("source")],
-              table[table.column("target")], "");
+      log.add(*month + std::chrono::days(draw_categorical(days, rng)),
+              table[table.column("source")], table[table.column("target")], "");
     }
   }
   return blank_events(make_event_corpus(log), words);
@@ -34,7 +35,8 @@ EventCorpus spread_over_days(const io::Path& path, Rng& rng) {
 
 /// Frames from the smoothed model, whose words follow Zipf's law. Every word occurs.
 std::vector<WordId> draw_words(const Corpus& blank, Rng& rng) {
-  auto truth = plant_smoothed_events(blank, {.frames = frames, .tau2 = 0.08 * 0.08, .sigma2 = 0.7 * 0.7});
+  auto truth =
+      plant_smoothed_events(blank, {.frames = frames, .tau2 = 0.08 * 0.08, .sigma2 = 0.7 * 0.7});
   truth.simulate(rng);
   const Eigen::ArrayXd zipf = Eigen::ArrayXd::LinSpaced(words, 1, words).inverse();
   std::vector<boost::random::discrete_distribution<WordId>> phi;

@@ -20,14 +20,16 @@ namespace bayestext {
 
 namespace detail {
 
-inline void check_words(const ComponentTable& phi, Index components, std::span<const WordId> words) {
+inline void check_words(const ComponentTable& phi, Index components,
+                        std::span<const WordId> words) {
   require_size("a row of phi", phi.cols(), components);
   for (const WordId word : words) require_between<Index>("a word id", word, 0, phi.rows() - 1);
 }
 
 }  // namespace detail
 
-/// A new document's posterior mean shares, by Gibbs sampling: the mean over the last half of `sweeps`.
+/// A new document's posterior mean shares, by Gibbs sampling: the mean over the last half of
+/// `sweeps`.
 template <CountsOnly Prior>
 Eigen::ArrayXd infer_shares(const Prior& prior, const ComponentTable& phi,
                             std::span<const WordId> words, Index sweeps, Rng& rng) {
@@ -62,14 +64,14 @@ double left_to_right(const Prior& prior, const ComponentTable& phi, std::span<co
   using Counts = Eigen::Array<Count, Eigen::Dynamic, Eigen::Dynamic>;
   Counts counts = Counts::Zero(prior.components(), particles);
   Counts next = counts;
-  Eigen::ArrayXXd joint(prior.components(), particles);
+  Eigen::ArrayXXd joint(particles, prior.components());
   Eigen::ArrayXf shares(prior.components());
   double total = 0;
   for (const WordId word : words) {
     for (Index p = 0; p < particles; ++p) {
       const auto own = counts.col(p);
       shares_of(prior, Context{0, as_span(own)}, as_span(shares));
-      joint.col(p) = shares.cast<double>() * phi.row(word).transpose();
+      joint.row(p) = shares.cast<double>().transpose() * phi.row(word);
     }
     const double spacing = joint.sum() / static_cast<double>(particles);
     total += std::log(spacing);
@@ -77,8 +79,8 @@ double left_to_right(const Prior& prior, const ComponentTable& phi, std::span<co
     double left = spacing * draw_uniform(rng);
     for (Index p = 0, pair = 0; p < particles; ++p, left += spacing) {
       for (; left >= joint(pair) && pair + 1 < joint.size(); ++pair) left -= joint(pair);
-      next.col(p) = counts.col(pair / joint.rows());
-      ++next(pair % joint.rows(), p);
+      next.col(p) = counts.col(pair % particles);
+      ++next(pair / particles, p);
     }
     counts.swap(next);
   }
@@ -107,12 +109,15 @@ HeldOutScore complete_documents(const Prior& prior, const Posterior& posterior,
       if (!id) unseen += half;
     }
     Rng rng(StreamKey(options.seed).child(d));
-    const Eigen::ArrayXd shares = infer_shares(prior, posterior.phi(), halves[0], options.sweeps, rng);
+    const Eigen::ArrayXd shares =
+        infer_shares(prior, posterior.phi(), halves[0], options.sweeps, rng);
     double sum = 0;
-    for (const WordId word : halves[1]) sum += std::log((posterior.phi().row(word).transpose() * shares).sum());
+    for (const WordId word : halves[1])
+      sum += std::log((posterior.phi().row(word).transpose() * shares).sum());
     return {sum, static_cast<double>(halves[1].size()), static_cast<double>(unseen)};
   };
-  const auto sums = parallel_sum(documents.contexts(), options.threads, Eigen::Array3d(0, 0, 0), score);
+  const auto sums =
+      parallel_sum(documents.contexts(), options.threads, Eigen::Array3d(0, 0, 0), score);
   return {.log_likelihood = sums[0],
           .tokens = static_cast<Index>(sums[1]),
           .unseen_words = static_cast<Index>(sums[2])};

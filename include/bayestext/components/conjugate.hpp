@@ -33,8 +33,8 @@ struct Normal {
   }
 };
 
-/// The scaled inverse chi-squared distribution of a variance: as if `strength` values had been seen,
-/// with mean square `value`.
+/// The scaled inverse chi-squared distribution of a variance: as if `strength` values had been
+/// seen, with mean square `value`.
 struct InverseChiSquared {
   double strength = 1;
   double value = 1;

@@ -100,7 +100,8 @@ class DirichletMultinomial {
     const std::vector<double>& extra = extras_[extra_row_[word]];
     const std::span<const Count> counts = counts_[word];
     for (Index k = 0; k < components(); ++k) {
-      out[k] = static_cast<Real>((counts[k] + per_word_[k] + extra[k]) / (totals_[k] + prior_mass(k)));
+      out[k] =
+          static_cast<Real>((counts[k] + per_word_[k] + extra[k]) / (totals_[k] + prior_mass(k)));
     }
   }
 

@@ -123,7 +123,8 @@ class Ffbs {
 
   /// The states 1 to `horizon` time units after the last step, under its transition.
   [[nodiscard]] Moments forecast(Index horizon) const {
-    Moments moments = moments_for(require_between("the forecast horizon", horizon, 0, limits::steps));
+    Moments moments =
+        moments_for(require_between("the forecast horizon", horizon, 0, limits::steps));
     for (Index j = 0; j < model_.columns(); ++j) {
       const Transition<Value> transition = transition_for(steps() - 1, j, 1);
       Normal<Value> state = passes_.filtered(steps() - 1, j);
@@ -199,8 +200,8 @@ class Ffbs {
 
   [[nodiscard]] Transition<Value> transition_for(Index t, Index j, Index gap) const {
     const auto across_gap = [&](Index s) {
-      return repeat({options_.step_variance(t, s), options_.coefficient(t, s), options_.drift(t, s)},
-                    gap);
+      return repeat(
+          {options_.step_variance(t, s), options_.coefficient(t, s), options_.drift(t, s)}, gap);
     };
     return {gather(j, [&](Index s) { return across_gap(s).variance; }),
             gather(j, [&](Index s) { return across_gap(s).coefficient; }),
@@ -214,7 +215,8 @@ class Ffbs {
     model_.transition_stride = shared ? 0 : model_.columns();
     for (Index t = 0; t < (shared ? 1 : steps()); ++t) {
       const Index gap = times.empty() || t == 0 ? 1 : times[t] - times[t - 1];
-      if (gap < 0) fail("Ffbs: time ", t, " is ", times[t], "; expected ", times[t - 1], " or more");
+      if (gap < 0)
+        fail("Ffbs: time ", t, " is ", times[t], "; expected ", times[t - 1], " or more");
       for (Index j = 0; j < model_.columns(); ++j) {
         model_.transitions.push_back(transition_for(t, j, gap));
       }

@@ -24,7 +24,8 @@ struct Transition {
 
   /// The state before this transition, given its filtered distribution and that of the state after.
   /// In this product form nothing cancels, and a variance of 0 repeats the next state exactly.
-  [[nodiscard]] Normal<Value> look_back(const Normal<Value>& state, const Normal<Value>& next) const {
+  [[nodiscard]] Normal<Value> look_back(const Normal<Value>& state,
+                                        const Normal<Value>& next) const {
     const Value spread = predict(state).variance;
     const Value kept = spread > 0 ? variance / spread : simd::all<Value>(1);
     const Value gain = spread > 0 ? coefficient * state.variance / spread : Value{};

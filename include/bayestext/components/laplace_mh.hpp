@@ -90,7 +90,9 @@ struct DiagonalCovariance {
   static void colour(const LogisticNormalCurvature& h, Eigen::ArrayXd& noise, Engine& /*engine*/) {
     noise /= precision(h).sqrt();
   }
-  static double log_determinant(const LogisticNormalCurvature& h) { return precision(h).log().sum(); }
+  static double log_determinant(const LogisticNormalCurvature& h) {
+    return precision(h).log().sum();
+  }
   static double squared_distance(const LogisticNormalCurvature& h, const Eigen::ArrayXd& x) {
     return (precision(h) * x.square()).sum();
   }
@@ -120,7 +122,8 @@ class IndependenceLaplace {
   template <std::floating_point Real, class Engine>
   Acceptance operator()(std::span<const EtaContext<Real>> batch, Engine& engine) {
     Acceptance acceptance{0, static_cast<double>(batch.size())};
-    for (const auto& [eta, target] : batch) acceptance.accepted += move(eta, target, engine) ? 1 : 0;
+    for (const auto& [eta, target] : batch)
+      acceptance.accepted += move(eta, target, engine) ? 1 : 0;
     return acceptance;
   }
 

@@ -71,14 +71,16 @@ struct EtaContext {
 /// One exact update of each eta in a batch of equal sizes. A step keeps only scratch space, so each
 /// thread works on its own copy.
 template <class Step>
-concept EtaStep = std::copyable<Step> && requires(Step step, std::span<const EtaContext<float>> batch, Rng& rng) {
-  { step(batch, rng) } -> std::same_as<Acceptance>;
-};
+concept EtaStep =
+    std::copyable<Step> && requires(Step step, std::span<const EtaContext<float>> batch, Rng& rng) {
+      { step(batch, rng) } -> std::same_as<Acceptance>;
+    };
 
 /// Checks its input, which the step policies leave to their caller, and updates one `eta`.
 template <class Step, class Values, class Engine>
 Acceptance step_eta(Step& step, Values& eta,
-                    const LogisticNormalTarget<typename Values::value_type>& target, Engine& engine) {
+                    const LogisticNormalTarget<typename Values::value_type>& target,
+                    Engine& engine) {
   target.check(std::ssize(eta));
   for (const auto value : eta) require_finite("a value of eta", value);
   const EtaContext<typename Values::value_type> context{as_span(eta), target};

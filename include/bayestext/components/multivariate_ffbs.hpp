@@ -46,8 +46,8 @@ struct LinearGaussian {
     return out;
   }
 
-  /// The input, given its prior and the distribution of the output; a known output has covariance 0.
-  /// Joseph's form keeps the result positive semi-definite.
+  /// The input, given its prior and the distribution of the output; a known output has covariance
+  /// 0. Joseph's form keeps the result positive semi-definite.
   [[nodiscard]] MultivariateNormal<Real> invert(const MultivariateNormal<Real>& in,
                                                 const MultivariateNormal<Real>& out) const {
     using Matrix = Eigen::MatrixX<Real>;
@@ -151,7 +151,8 @@ class MultivariateFfbs {
 
   static void check_shape(std::string_view name, const Matrix& matrix, Index rows, Index columns) {
     if (matrix.rows() != rows || matrix.cols() != columns) {
-      fail(name, " is ", matrix.rows(), " by ", matrix.cols(), "; expected ", rows, " by ", columns);
+      fail(name, " is ", matrix.rows(), " by ", matrix.cols(), "; expected ", rows, " by ",
+           columns);
     }
     if (!matrix.allFinite()) fail(name, " holds NaN or an infinity; expected finite values");
   }
@@ -166,9 +167,11 @@ class MultivariateFfbs {
   }
 
   void check(const Matrix& y) const {
-    const Index size = require_at_least("StateSpace: the state's size", model_.first.mean.size(), 1);
+    const Index size =
+        require_at_least("StateSpace: the state's size", model_.first.mean.size(), 1);
     require_at_least("MultivariateFfbs: the number of steps", y.rows(), 1);
-    if (y.array().isInf().any()) fail("MultivariateFfbs: y holds an infinity; expected NaN at most");
+    if (y.array().isInf().any())
+      fail("MultivariateFfbs: y holds an infinity; expected NaN at most");
     check_shape("StateSpace: first.mean", model_.first.mean, size, 1);
     check_covariance("StateSpace: first.covariance", model_.first.covariance, size);
     const auto check_maps = [&](std::string_view name, const std::vector<Map>& maps, Index rows) {
@@ -177,7 +180,8 @@ class MultivariateFfbs {
         const Map& map = maps[t];
         check_shape(concat(name, '[', t, "].matrix"), map.matrix, rows, size);
         check_covariance(concat(name, '[', t, "].covariance"), map.covariance, rows);
-        if (map.offset.size() > 0) check_shape(concat(name, '[', t, "].offset"), map.offset, rows, 1);
+        if (map.offset.size() > 0)
+          check_shape(concat(name, '[', t, "].offset"), map.offset, rows, 1);
       }
     };
     check_maps("StateSpace: transitions", model_.transitions, size);

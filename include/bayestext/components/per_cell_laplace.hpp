@@ -40,7 +40,8 @@ template <class Vector>
 namespace detail {
 
 /// A batch's cells end to end, so that no lane is idle, and the stages of their update. Each stage
-/// is its own short loop: one long chain of dependent instructions would leave the processor waiting.
+/// is its own short loop: one long chain of dependent instructions would leave the processor
+/// waiting.
 template <std::floating_point Real>
 class PoissonCells {
  public:
@@ -62,7 +63,19 @@ class PoissonCells {
 
  private:
   using Vector = simd::Vector<Real>;
-  enum Field : std::uint8_t { count, precision, residual, log_rate, rate, noise, variance, step, gain, ratio, fields };
+  enum Field : std::uint8_t {
+    count,
+    precision,
+    residual,
+    log_rate,
+    rate,
+    noise,
+    variance,
+    step,
+    gain,
+    ratio,
+    fields
+  };
 
   struct Summary {
     Real peak;
@@ -70,11 +83,14 @@ class PoissonCells {
     Real tokens;
   };
 
-  [[nodiscard]] Real* field(Field name, Index context = 0) { return table_.padded(name) + (context * size_); }
+  [[nodiscard]] Real* field(Field name, Index context = 0) {
+    return table_.padded(name) + (context * size_);
+  }
 
   void gather(Batch batch) {
     summaries_.resize(batch.size());
-    for (Index i = 0; i < std::ssize(batch); ++i) summaries_[i].peak = largest_of<Real>(batch[i].eta);
+    for (Index i = 0; i < std::ssize(batch); ++i)
+      summaries_[i].peak = largest_of<Real>(batch[i].eta);
     for (Index i = 0, size = size_; i < std::ssize(batch); ++i) {
       const auto [eta, target] = batch[i];
       const Real peak = summaries_[i].peak;
@@ -100,7 +116,8 @@ class PoissonCells {
       const auto [peak, exponentials, tokens] = summaries_[i];
       const Real log_exposure = draw_log_exposure(tokens, exponentials, engine);
       for (Index v = 0; v < simd::vectors_for<Real>(size); ++v) {
-        simd::store(field(log_rate, i), v, (simd::load(batch[i].eta, v, peak) - peak) + log_exposure);
+        simd::store(field(log_rate, i), v,
+                    (simd::load(batch[i].eta, v, peak) - peak) + log_exposure);
       }
     }
   }
@@ -111,7 +128,8 @@ class PoissonCells {
     const Vector gradient = counts - rates - (precisions * residuals);
     const Vector spread = 1 / (rates + precisions);
     const Vector newton = gradient * spread;
-    const Vector bounded = simd::min(simd::max(newton, simd::all<Vector>(-1)), simd::all<Vector>(1));
+    const Vector bounded =
+        simd::min(simd::max(newton, simd::all<Vector>(-1)), simd::all<Vector>(1));
     const auto far = gradient * newton > 16;
     return {far ? bounded : newton, far ? simd::max(spread, bounded * bounded) : spread};
   }
@@ -123,12 +141,15 @@ class PoissonCells {
     const Index stride = table_.stride();
     const Index vectors = simd::vectors_for<Real>(cells);
     const auto get = [=](Field name, Index v) { return simd::load(table + (name * stride), v); };
-    const auto set = [=](Field name, Index v, Vector x) { simd::store(table + (name * stride), v, x); };
+    const auto set = [=](Field name, Index v, Vector x) {
+      simd::store(table + (name * stride), v, x);
+    };
 
     draw_normals(field(noise), vectors, engine);
     for (Index v = 0; v < vectors; ++v) set(rate, v, simd::exp(get(log_rate, v)));
     for (Index v = 0; v < vectors; ++v) {
-      const auto forward = propose(get(count, v), get(rate, v), get(residual, v), get(precision, v));
+      const auto forward =
+          propose(get(count, v), get(rate, v), get(residual, v), get(precision, v));
       set(variance, v, forward.variance);
       set(step, v, forward.mean + (simd::sqrt(forward.variance) * get(noise, v)));
     }
@@ -137,12 +158,14 @@ class PoissonCells {
     }
     for (Index v = 0; v < vectors; ++v) {
       const Vector d = get(step, v);
-      const auto back = propose(get(count, v), get(rate, v) + get(gain, v), get(residual, v) + d, get(precision, v));
+      const auto back = propose(get(count, v), get(rate, v) + get(gain, v), get(residual, v) + d,
+                                get(precision, v));
       const Vector target_change =
           (d * (get(count, v) - get(precision, v) * (get(residual, v) + d / 2))) - get(gain, v);
       const Vector back_precision = 1 / back.variance;
       const Vector miss = d + back.mean;
-      set(ratio, v, target_change + ((get(noise, v) * get(noise, v) - miss * miss * back_precision) / 2));
+      set(ratio, v,
+          target_change + ((get(noise, v) * get(noise, v) - miss * miss * back_precision) / 2));
       set(variance, v, get(variance, v) * back_precision);
     }
     Vector accepted{};

@@ -54,7 +54,8 @@ Real slice_sample(Real x, const LogDensity& log_density, Engine& engine,
   require_positive("slice_sample: width", options.width);
   require_at_least("slice_sample: max_widths", options.max_widths, 1);
   require_between<double>("slice_sample: the current point", x, options.lower, options.upper);
-  const double at_x = require_finite<double>("slice_sample: the current log density", log_density(x));
+  const double at_x =
+      require_finite<double>("slice_sample: the current log density", log_density(x));
 
   const auto bounded = [&](double y) -> double {
     const auto point = static_cast<Real>(y);
@@ -65,7 +66,8 @@ Real slice_sample(Real x, const LogDensity& log_density, Engine& engine,
   if (!options.log_scale) {
     return static_cast<Real>(detail::slice_step(x, at_x, bounded, options, engine));
   }
-  const double log_x = std::log(require_positive<double>("slice_sample: a point on a log scale", x));
+  const double log_x =
+      std::log(require_positive<double>("slice_sample: a point on a log scale", x));
   const auto with_jacobian = [&](double y) { return bounded(std::exp(y)) + y; };
   const double log_y = detail::slice_step(log_x, at_x + log_x, with_jacobian, options, engine);
   return log_y == log_x ? x : static_cast<Real>(std::exp(log_y));

@@ -48,7 +48,8 @@ class Calendar {
     const auto n = static_cast<int>(first_ + step);
     if (unit_ == TimeStep::day) return Date(std::chrono::days(n));
     if (unit_ == TimeStep::week) return a_monday + std::chrono::weeks(n);
-    return std::chrono::year(0) / 1 / 1 + std::chrono::months(unit_ == TimeStep::month ? n : 12 * n);
+    return std::chrono::year(0) / 1 / 1 +
+           std::chrono::months(unit_ == TimeStep::month ? n : 12 * n);
   }
 
  private:
@@ -56,7 +57,8 @@ class Calendar {
 
   [[nodiscard]] Index ordinal(Date date) const {
     if (unit_ == TimeStep::day) return date.time_since_epoch().count();
-    if (unit_ == TimeStep::week) return std::chrono::floor<std::chrono::weeks>(date - a_monday).count();
+    if (unit_ == TimeStep::week)
+      return std::chrono::floor<std::chrono::weeks>(date - a_monday).count();
     const std::chrono::year_month_day parts(date);
     const Index year = static_cast<int>(parts.year());
     return unit_ == TimeStep::year ? year : (12 * year) + static_cast<unsigned>(parts.month()) - 1;

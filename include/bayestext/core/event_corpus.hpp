@@ -25,7 +25,8 @@ struct Dyad {
   }
 };
 
-/// Events as a corpus: a context for each dyad and time step with events, and a series for each dyad.
+/// Events as a corpus: a context for each dyad and time step with events, and a series for each
+/// dyad.
 struct EventCorpus {
   Corpus corpus;
   /// One for each series, in alphabetical order.
@@ -77,10 +78,12 @@ inline EventCorpus make_event_corpus(EventLog log, TimeStep step = TimeStep::wee
   std::vector<Event>& events = log.events;
   if (events.empty()) {
     std::string reasons;
-    for (const auto& [reason, rows] : log.dropped) reasons += concat("; ", rows, " dropped: ", reason);
+    for (const auto& [reason, rows] : log.dropped)
+      reasons += concat("; ", rows, " dropped: ", reason);
     fail("there are no events", reasons, "; expected at least one");
   }
-  const Vocabulary actors = detail::alphabetise(log.actors, events, {&Event::source, &Event::target});
+  const Vocabulary actors =
+      detail::alphabetise(log.actors, events, {&Event::source, &Event::target});
   Corpus::Data data{.vocabulary = detail::alphabetise(log.words, events, {&Event::word})};
 
   const auto [earliest, latest] = std::ranges::minmax(events, {}, &Event::date);
@@ -91,7 +94,8 @@ inline EventCorpus make_event_corpus(EventLog log, TimeStep step = TimeStep::wee
          steps, " time steps; expected at most ", limits::steps);
   }
   for (Event& event : events) event.date = calendar.first_day(calendar.step_of(event.date));
-  std::ranges::sort(events, {}, [](const Event& e) { return std::tie(e.source, e.target, e.date, e.word); });
+  std::ranges::sort(events, {},
+                    [](const Event& e) { return std::tie(e.source, e.target, e.date, e.word); });
 
   std::vector<Dyad> dyads;
   std::vector<Index> series_starts;

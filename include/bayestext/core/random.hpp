@@ -24,8 +24,7 @@ class StreamKey {
 
   /// An unrelated key for each `index`, as in `key.child(chain).child(sweep)`.
   [[nodiscard]] StreamKey child(Index index) const {
-    auto state = static_cast<std::uint64_t>(index);
-    return StreamKey(value_ ^ splitmix(state));
+    return StreamKey(value_ + static_cast<std::uint64_t>(index));
   }
   [[nodiscard]] std::uint64_t value() const { return value_; }
 

@@ -21,8 +21,8 @@ inline constexpr Index steps = 200'000;
 inline constexpr Index sweeps = 100'000'000;
 inline constexpr Index threads = 4096;
 /// Within this range the product of a context factor and a word factor is a normal float.
-inline constexpr double smallest_prior = 1e-12;
-inline constexpr double largest_prior = 1e12;
+inline constexpr double smallest_prior = 1e-8;
+inline constexpr double largest_prior = 1e8;
 }  // namespace limits
 
 /// The indices from `begin` up to, and not including, `end`.

@@ -22,7 +22,8 @@ inline constexpr int first_year = 1500;
 inline constexpr int last_year = 2199;
 
 /// `text` under the first of the strptime-style `formats` that fits. A time of day may follow.
-inline std::optional<Date> parse_date(const std::string& text, std::initializer_list<const char*> formats) {
+inline std::optional<Date> parse_date(const std::string& text,
+                                      std::initializer_list<const char*> formats) {
   for (const char* format : formats) {
     std::istringstream in(text);
     in.imbue(std::locale::classic());
@@ -30,7 +31,8 @@ inline std::optional<Date> parse_date(const std::string& text, std::initializer_
     if (!date::from_stream(in, format, parts)) continue;
     std::string rest;
     std::getline(in, rest);
-    const bool ends = rest.empty() || (rest.find_first_of(" T,") == 0 && rest.find(':') != std::string::npos);
+    const bool ends =
+        rest.empty() || (rest.find_first_of(" T,") == 0 && rest.find(':') != std::string::npos);
     const int year = static_cast<int>(parts.year());
     if (ends && parts.ok() && year >= first_year && year <= last_year) return date::sys_days(parts);
   }
@@ -72,19 +74,22 @@ class DateColumn {
     const auto either = first([](const Reading& r) { return r.day_first != r.month_first; });
     const auto none = readings_.end();
     const auto describe = [&](auto reading) {
-      return table_->place(reading->line, column_) + ": " + shown(spellings_[reading - readings_.begin()]);
+      return table_->place(reading->line, column_) + ": " +
+             shown(spellings_[reading - readings_.begin()]);
     };
     if (day != none && month != none) {
       fail(describe(day), " has its day first, but line ", month->line,
            " has its month first; expected one order in the whole file");
     }
     if (day == none && month == none && either != none) {
-      fail(describe(either), " could have its day or its month first; say which with the date-format "
+      fail(describe(either),
+           " could have its day or its month first; say which with the date-format "
            "option, as in --date-format %d/%m/%Y or %m/%d/%Y");
     }
     std::vector<Date> dates;
     dates.reserve(readings_.size());
-    for (const Reading& r : readings_) dates.push_back((day != none ? r.day_first : r.month_first).value_or(Date()));
+    for (const Reading& r : readings_)
+      dates.push_back((day != none ? r.day_first : r.month_first).value_or(Date()));
     return dates;
   }
 

@@ -28,7 +28,8 @@ struct DocumentColumns {
 
 /// One document a row. `tokenize(text, builder)` adds a text's terms to a `CorpusBuilder`.
 template <class Tokenize>
-Corpus read_document_table(const Path& path, Tokenize&& tokenize, const DocumentColumns& columns = {}) {
+Corpus read_document_table(const Path& path, Tokenize&& tokenize,
+                           const DocumentColumns& columns = {}) {
   const TextFile file(path);
   Table table(file, {columns.text});
   const Index text = table.column(columns.text);

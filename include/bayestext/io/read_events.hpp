@@ -43,7 +43,8 @@ inline void read_event_rows(Table table, const EventFileOptions& options, EventL
   std::vector<WordId> date_keys;
   while (table.next()) {
     const auto drop = [&](Index column, const std::string& reason, const std::string& expected) {
-      if (!options.skip_bad_rows) table.reject(column, expected + " (--skip-bad-rows drops such rows)");
+      if (!options.skip_bad_rows)
+        table.reject(column, expected + " (--skip-bad-rows drops such rows)");
       ++log.dropped[reason];
     };
     const auto key = dates.read();
@@ -60,7 +61,8 @@ inline void read_event_rows(Table table, const EventFileOptions& options, EventL
     }
   }
   const std::vector<Date> resolved = dates.resolve();
-  for (std::size_t i = 0; i < date_keys.size(); ++i) log.events[first + i].date = resolved[date_keys[i]];
+  for (std::size_t i = 0; i < date_keys.size(); ++i)
+    log.events[first + i].date = resolved[date_keys[i]];
 }
 
 }  // namespace detail
@@ -74,8 +76,9 @@ inline EventLog read_events(const std::vector<Path>& paths, const EventFileOptio
   EventLog log;
   for (const Path& path : paths) {
     const TextFile file(path);
-    detail::read_event_rows(options.format == EventFormat::acl ? Table(file, '\t', acl_names) : Table(file, names),
-                            options, log);
+    detail::read_event_rows(
+        options.format == EventFormat::acl ? Table(file, '\t', acl_names) : Table(file, names),
+        options, log);
   }
   return log;
 }

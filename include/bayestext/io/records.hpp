@@ -23,9 +23,11 @@ class Records {
     while (at_ < text_.size()) {
       line_ = next_line_;
       size_ = 0;
-      for (bool more = true; more; more = at_ < text_.size() && text_[at_++] == separator_) read_field();
+      for (bool more = true; more; more = at_ < text_.size() && text_[at_++] == separator_)
+        read_field();
       ++next_line_;
-      if (std::any_of(fields_.begin(), fields_.begin() + size_, [](const auto& f) { return !trim(f).empty(); })) {
+      if (std::any_of(fields_.begin(), fields_.begin() + size_,
+                      [](const auto& f) { return !trim(f).empty(); })) {
         return true;
       }
     }
@@ -55,7 +57,8 @@ class Records {
   /// The quote that closes a field opened at `open`, or `none`.
   [[nodiscard]] std::size_t closing_quote(std::size_t open) const {
     std::size_t close = text_.find('"', open + 1);
-    while (close != none && text_.substr(close).starts_with("\"\"")) close = text_.find('"', close + 2);
+    while (close != none && text_.substr(close).starts_with("\"\""))
+      close = text_.find('"', close + 2);
     if (close == none || !ends_field(after_spaces(close + 1))) return none;
     if (separator_ != '\t' || text_.substr(open, close - open).find('\t') == none) return close;
     // If the line that it would close on is a whole record by itself, two stray quotes have met.

@@ -19,7 +19,8 @@ class Table {
   Table(const TextFile& file, const std::vector<std::string>& required)
       : file_(&file), records_(file.text(), '\t') {
     std::vector<Records> readings;
-    for (const char separator : {'\t', ',', ';', '|'}) readings.emplace_back(file.text(), separator);
+    for (const char separator : {'\t', ',', ';', '|'})
+      readings.emplace_back(file.text(), separator);
     std::vector<std::string> nearest = required;
     for (Index line = 0; line < max_title_lines; ++line) {
       for (Records& records : readings) {
@@ -59,7 +60,8 @@ class Table {
   [[nodiscard]] Index column(std::string_view name) const {
     const auto place = find(name);
     if (!place || std::ranges::count(names_, names_[*place]) > 1) {
-      fail(file_->name(), ": has the columns ", listed(names_), "; expected exactly one ", shown(name));
+      fail(file_->name(), ": has the columns ", listed(names_), "; expected exactly one ",
+           shown(name));
     }
     return *place;
   }
@@ -68,7 +70,8 @@ class Table {
   bool next() {
     while (records_.next()) {
       if (records_.malformed()) {
-        file_->fail_at(line(), "a field opens with a quote that is not closed at its end; expected "
+        file_->fail_at(line(),
+                       "a field opens with a quote that is not closed at its end; expected "
                        "quotes inside a quoted field to be doubled");
       }
       for (Index i = std::ssize(names_); i < records_.size(); ++i) {
@@ -86,12 +89,14 @@ class Table {
 
   /// "file, line 3, column 2 (source)"
   [[nodiscard]] std::string place(Index line, Index column) const {
-    return concat(file_->name(), ", line ", line, ", column ", column + 1, " (", names_[column], ")");
+    return concat(file_->name(), ", line ", line, ", column ", column + 1, " (", names_[column],
+                  ")");
   }
 
   [[noreturn]] void reject(Index column, std::string_view expected) const {
     const std::string_view value = records_[column];
-    fail(place(line(), column), ": is ", value.empty() ? "blank" : shown(value), "; expected ", expected);
+    fail(place(line(), column), ": is ", value.empty() ? "blank" : shown(value), "; expected ",
+         expected);
   }
 
  private:
@@ -105,7 +110,8 @@ class Table {
 
   [[nodiscard]] bool repeats_header() const {
     for (Index i = 0; i < std::ssize(names_); ++i) {
-      if (records_[i].size() != names_[i].size() || ascii_lower(records_[i]) != names_[i]) return false;
+      if (records_[i].size() != names_[i].size() || ascii_lower(records_[i]) != names_[i])
+        return false;
     }
     return names_.size() > 1;
   }

@@ -43,7 +43,8 @@ class OutputFile {
 
  private:
   void check() const {
-    if (!out_) fail(path_.string(), ": cannot be written (", std::generic_category().message(errno), ")");
+    if (!out_)
+      fail(path_.string(), ": cannot be written (", std::generic_category().message(errno), ")");
   }
 
   Path path_;
@@ -60,8 +61,10 @@ class TableWriter {
   /// Text that a spreadsheet would run as a formula gets a leading apostrophe.
   TableWriter& operator<<(std::string_view text) {
     const bool formula = text.find_first_of("=+-@") == 0 && !is_finite_number(text);
-    const bool quoted = text.starts_with('"') || (separator_ != '\t' && text.find('"') != std::string_view::npos) ||
-                        std::ranges::any_of(text, [&](char c) { return c == separator_ || c == '\n' || c == '\r'; });
+    const bool quoted =
+        text.starts_with('"') || (separator_ != '\t' && text.find('"') != std::string_view::npos) ||
+        std::ranges::any_of(text,
+                            [&](char c) { return c == separator_ || c == '\n' || c == '\r'; });
     if (quoted) row_ += '"';
     if (formula) row_ += '\'';
     if (quoted) {

@@ -25,12 +25,14 @@ inline void end_with_shares(TableWriter& table, const Posterior& posterior, Inde
 }  // namespace detail
 
 /// `component kind word probability`, with each component's most probable words first.
-inline void write_components(const Path& path, const Posterior& posterior, Index top = limits::words) {
+inline void write_components(const Path& path, const Posterior& posterior,
+                             Index top = limits::words) {
   TableWriter table(path);
   table.end_row("component", "kind", "word", "probability");
   for (Index k = 0; k < posterior.components(); ++k) {
     const std::string& kind = posterior.kind(k);
-    for (const auto& [word, probability] : posterior.top_words(k, top)) table.end_row(k, kind, word, probability);
+    for (const auto& [word, probability] : posterior.top_words(k, top))
+      table.end_row(k, kind, word, probability);
   }
   table.finish();
 }
@@ -46,13 +48,15 @@ inline void write_documents(const Path& path, const Posterior& posterior) {
 }
 
 /// `source target date events`, then each frame's share, for the steps that have events.
-inline void write_contexts(const Path& path, const EventCorpus& events, const Posterior& posterior) {
+inline void write_contexts(const Path& path, const EventCorpus& events,
+                           const Posterior& posterior) {
   TableWriter table(path);
   detail::end_with_names(table << "source" << "target" << "date" << "events", posterior);
   const Panel& panel = events.panel();
   for (Index s = 0; s < panel.series(); ++s) {
     for (Index c = panel.contexts(s).begin; c < panel.contexts(s).end; ++c) {
-      table << events.dyads[s].source << events.dyads[s].target << to_string(events.calendar.first_day(panel.step(c)));
+      table << events.dyads[s].source << events.dyads[s].target
+            << to_string(events.calendar.first_day(panel.step(c)));
       detail::end_with_shares(table, posterior, c);
     }
   }
@@ -85,7 +89,8 @@ inline void write_events(const Path& path, const EventCorpus& events) {
     for (Index c = panel.contexts(s).begin; c < panel.contexts(s).end; ++c) {
       const std::string date = to_string(events.calendar.first_day(panel.step(c)));
       for (const WordId word : events.corpus.words(c)) {
-        table.end_row(date, events.dyads[s].source, events.dyads[s].target, events.corpus.vocabulary()[word]);
+        table.end_row(date, events.dyads[s].source, events.dyads[s].target,
+                      events.corpus.vocabulary()[word]);
       }
     }
   }
@@ -98,7 +103,8 @@ inline void write_texts(const Path& path, const Corpus& corpus) {
   table.end_row("id", "text");
   for (Index d = 0; d < corpus.contexts(); ++d) {
     std::string text;
-    for (const WordId word : corpus.words(d)) (text += text.empty() ? "" : " ") += corpus.vocabulary()[word];
+    for (const WordId word : corpus.words(d))
+      (text += text.empty() ? "" : " ") += corpus.vocabulary()[word];
     table.end_row(corpus.id(d), text);
   }
   table.finish();

@@ -28,11 +28,12 @@ template <class V, class Function>
 /// exp(x) = 2^n exp(r), with a polynomial fitted to |r| <= log(2) / 2.
 inline Floats exp_in_range(Floats x) {
   constexpr float rounder = 0x1.8p23F;  // Adding it leaves a whole number in the low bits.
-  const Floats shifted = (x * std::numbers::log2e_v<float>) + rounder;
+  const Floats shifted = (x * std::numbers::log2e_v<float>)+rounder;
   const Floats n = shifted - rounder;
   const Floats r = (x - (n * 0x1.62e4p-1F)) - (n * 0x1.7f7d1cp-20F);  // log(2), in two parts
   const Floats r2 = r * r;
-  const Floats tail = (0.499992315F + r * 0.166671146F) + (r2 * (0.0418901571F + r * 0.00831252033F));
+  const Floats tail =
+      (0.499992315F + r * 0.166671146F) + (r2 * (0.0418901571F + r * 0.00831252033F));
   const Floats near = (1 + r) + (r2 * tail);
   return std::bit_cast<Floats>(std::bit_cast<Bits>(near) + (std::bit_cast<Bits>(shifted) << 23U));
 }
@@ -45,7 +46,7 @@ inline Floats log_of_normal(Floats x) {
   const Floats s = (m - 1) / (m + 1);
   const Floats s2 = s * s;
   const Floats series = 2 + (s2 * (2.F / 3 + s2 * (2.F / 5 + s2 * (2.F / 7))));
-  return (to_floats(offset >> 23) * std::numbers::ln2_v<float>) + (s * series);
+  return (to_floats(offset >> 23) * std::numbers::ln2_v<float>)+(s * series);
 }
 
 }  // namespace detail

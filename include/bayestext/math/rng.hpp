@@ -57,7 +57,8 @@ class Rng {
     for (Index i = 0; i < pairs; ++i) {
       const simd::Floats radius = simd::sqrt(-2.0F * stock_[i]);
       // Half the angle lies within pi/4 of zero, where short Taylor series are exact in a float.
-      const simd::Floats x = (top_bits(angles[i], 24) - (0x1p23F - 0.5F)) * (0x1p-25F * std::numbers::pi_v<float>);
+      const simd::Floats x =
+          (top_bits(angles[i], 24) - (0x1p23F - 0.5F)) * (0x1p-25F * std::numbers::pi_v<float>);
       const simd::Floats x2 = x * x;
       const simd::Floats sine =
           x + (x * x2 * (-1.F / 6 + x2 * (1.F / 120 + x2 * (-1.F / 5040 + x2 * (1.F / 362880)))));

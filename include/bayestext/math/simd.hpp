@@ -110,7 +110,8 @@ void store(T* row, Index v, Vector<T> values) {
 
 /// Vector number `v` of a row without padding. Lanes past its end get `fill`.
 template <class T>
-[[gnu::always_inline]] inline Vector<T> load(std::span<T> row, Index v, std::remove_const_t<T> fill = 0) {
+[[gnu::always_inline]] inline Vector<T> load(std::span<T> row, Index v,
+                                             std::remove_const_t<T> fill = 0) {
   const Index first = v * width_of<T>;
   const Index left = std::ssize(row) - first;
   if (left >= width_of<T>) return load(row.data(), v);
@@ -275,7 +276,8 @@ inline unsigned lanes_less(Floats a, Floats b) {
 #endif
 }
 
-/// Calls `visit(k, counts[k])` for each count above `floor`, skipping the others a vector at a time.
+/// Calls `visit(k, counts[k])` for each count above `floor`, skipping the others a vector at a
+/// time.
 template <class Visit>
 void for_each_above(Count floor, std::span<const Count> counts, const Visit& visit) {
   const Floats floors = all(static_cast<float>(floor));

@@ -21,7 +21,7 @@ inline double log_gamma(double x) {
 /// log(x (x + 1) ... (x + n - 1)), which is log Gamma(x + n) - log Gamma(x).
 inline double log_rising(double x, Index n) {
   const auto count = static_cast<double>(n);
-  if (n <= 16) {
+  if (n <= 16 && x < 1e18) {
     double product = 1;
     for (Index j = 0; j < n; ++j) product *= x + static_cast<double>(j);
     return std::log(product);

@@ -33,8 +33,8 @@ class Admixture {
   using PriorPolicy = Prior;
 
   /// Starts from uniformly random assignments.
-  Admixture(const Corpus& corpus, Prior prior, Words words = Words(), const ChainOptions& options = {},
-            Sampler sampler = Sampler())
+  Admixture(const Corpus& corpus, Prior prior, Words words = Words(),
+            const ChainOptions& options = {}, Sampler sampler = Sampler())
       : prior_(std::move(prior)),
         words_(std::move(words)),
         sampler_(std::move(sampler)),

@@ -9,6 +9,7 @@
 #include <bayestext/priors/random_walk.hpp>
 #include <bayestext/sweeps/reference.hpp>
 
+#include <algorithm>
 #include <optional>
 
 namespace bayestext {
@@ -37,9 +38,11 @@ Model make_events(const Corpus& corpus, const EventOptions& options, const Chain
                   const Mean& mean) {
   std::optional<double> beta_per_word;
   if (options.b_total) {
-    beta_per_word = require_positive("b", *options.b_total) / static_cast<double>(corpus.vocabulary().size());
+    beta_per_word = require_positive("b", *options.b_total) /
+                    static_cast<double>(std::max<Index>(corpus.vocabulary().size(), 1));
   }
-  const typename Model::PriorPolicy prior({.components = options.frames, .sigma2 = options.sigma2}, mean);
+  const typename Model::PriorPolicy prior({.components = options.frames, .sigma2 = options.sigma2},
+                                          mean);
   return {corpus, prior, DirichletWords({.beta_per_word = {beta_per_word}}), chain};
 }
 

@@ -22,7 +22,8 @@ struct LdaOptions {
 template <class Sampler = DenseSweep>
 BasicLda<Sampler> make_lda(const Corpus& corpus, const LdaOptions& options,
                            const ChainOptions& chain = {}, Sampler sampler = Sampler()) {
-  return {corpus, Dirichlet({.components = options.topics, .alpha_per_component = options.alpha_per_topic}),
+  return {corpus,
+          Dirichlet({.components = options.topics, .alpha_per_component = options.alpha_per_topic}),
           DirichletWords({.beta_per_word = {options.beta_per_word}}), chain, sampler};
 }
 

@@ -45,7 +45,8 @@ inline Corpus blank_documents(Index documents, Index length, Index words) {
 /// The same dyads and steps with another vocabulary, for a model's `simulate` to fill.
 inline EventCorpus blank_events(EventCorpus events, Index words) {
   Corpus::Data data{detail::placeholder_words(words), std::vector<WordId>(events.corpus.tokens())};
-  for (Index c = 0; c < events.corpus.contexts(); ++c) data.starts.push_back(events.corpus.tokens(c).end);
+  for (Index c = 0; c < events.corpus.contexts(); ++c)
+    data.starts.push_back(events.corpus.tokens(c).end);
   data.panel = events.panel();
   events.corpus = Corpus(std::move(data));
   return events;
@@ -63,8 +64,9 @@ struct BlankEventOptions {
 inline EventCorpus blank_events(const BlankEventOptions& options, Rng& rng) {
   require_between("the number of weeks", options.weeks, 1, 10'000);
   require_between("the number of dyads", options.dyads, 1, limits::contexts / options.weeks);
-  require_between("the number of events per week", options.events_per_week, 1e-6,
-                  static_cast<double>(limits::tokens) / static_cast<double>(options.dyads * options.weeks));
+  require_between(
+      "the number of events per week", options.events_per_week, 1e-6,
+      static_cast<double>(limits::tokens) / static_cast<double>(options.dyads * options.weeks));
   EventLog log;
   for (Index d = 0; d < options.dyads; ++d) {
     const std::string source = detail::numbered_name('A', d, options.dyads);
@@ -79,8 +81,8 @@ inline EventCorpus blank_events(const BlankEventOptions& options, Rng& rng) {
   return blank_events(make_event_corpus(std::move(log)), options.words);
 }
 
-/// Hyperparameters that give data like real weekly events. The model's own diffuse priors would give
-/// each dyad a single frame.
+/// Hyperparameters that give data like real weekly events. The model's own diffuse priors would
+/// give each dyad a single frame.
 struct PlantedEventOptions {
   Index frames = 5;
   double tau2 = 0.01;
@@ -99,7 +101,8 @@ inline GlobalMeanOptions planted_alpha(const PlantedEventOptions& options) {
 }
 
 /// A model with those hyperparameters, ready to `simulate`.
-inline SmoothedEvents plant_smoothed_events(const Corpus& blank, const PlantedEventOptions& options) {
+inline SmoothedEvents plant_smoothed_events(const Corpus& blank,
+                                            const PlantedEventOptions& options) {
   const RandomWalk walk({.tau2 = options.tau2,
                          .first_variance = options.first_variance,
                          .global = planted_alpha(options)});

@@ -15,9 +15,9 @@ namespace bayestext {
 /// How a context chooses among components. Const members are called from several threads at once.
 template <class Prior>
 concept ContextPrior =
-    std::copyable<Prior> && requires(Prior prior, const Prior fixed, const Corpus& corpus,
-                                     const Context& context, std::span<float> out, Update& update,
-                                     Parameters& parameters) {
+    std::copyable<Prior> &&
+    requires(Prior prior, const Prior fixed, const Corpus& corpus, const Context& context,
+             std::span<float> out, Update& update, Parameters& parameters) {
       { fixed.components() } -> std::convertible_to<Index>;
       // Sizes and starts any state that belongs to contexts.
       prior.attach(corpus);

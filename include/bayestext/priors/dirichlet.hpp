@@ -49,13 +49,16 @@ class Dirichlet {
   }
 
   [[nodiscard]] Index components() const { return alpha_.size(); }
-  [[nodiscard]] std::vector<Family> families() const { return {{options_.kind, {0, components()}}}; }
+  [[nodiscard]] std::vector<Family> families() const {
+    return {{options_.kind, {0, components()}}};
+  }
   [[nodiscard]] const Eigen::ArrayXd& pseudo_counts() const { return alpha_; }
 
   void attach(const Corpus& /*corpus*/) {}
 
   void weights(const Context& context, std::span<float> out) const {
-    for (Index k = 0; k < components(); ++k) out[k] = static_cast<float>(context.counts[k] + alpha_[k]);
+    for (Index k = 0; k < components(); ++k)
+      out[k] = static_cast<float>(context.counts[k] + alpha_[k]);
   }
 
   [[nodiscard]] double log_prob(const Context& context) const {

@@ -89,7 +89,8 @@ class DirichletWords {
   }
 
   void simulate(Rng& rng) {
-    redraw_learned([&](Range, double beta) { return within_limits(options_.beta_prior.draw(rng), beta); });
+    redraw_learned(
+        [&](Range, double beta) { return within_limits(options_.beta_prior.draw(rng), beta); });
   }
 
   void report(Parameters& parameters) const {

@@ -49,7 +49,8 @@ class GlobalMean {
   }
 
   /// Redraws alpha given `count` rows from N(alpha, noise_variance), which add up to `sums`.
-  void redraw(Index count, const Eigen::ArrayXd& sums, const Eigen::ArrayXd& noise_variance, Rng& rng) {
+  void redraw(Index count, const Eigen::ArrayXd& sums, const Eigen::ArrayXd& noise_variance,
+              Rng& rng) {
     const Normal<> prior{0, options_.alpha_variance};
     for (Index k = 0; k < alpha_.columns() && learned(); ++k) {
       alpha_[0][k] = static_cast<float>(

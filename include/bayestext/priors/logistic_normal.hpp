@@ -25,20 +25,23 @@ struct LogisticNormalOptions {
   std::string kind = "frame";
 };
 
-/// theta = softmax(eta) in each context, with eta_k ~ N(mean_k, sigma2_k). All K coordinates are free.
+/// theta = softmax(eta) in each context, with eta_k ~ N(mean_k, sigma2_k). All K coordinates are
+/// free.
 template <MeanProcess Mean, EtaStep Step = PerCellLaplace>
 class LogisticNormal {
  public:
   using MeanPolicy = Mean;
   static constexpr bool fixed_weights = true;
 
-  explicit LogisticNormal(const LogisticNormalOptions& options, Mean mean = Mean(), Step step = Step())
+  explicit LogisticNormal(const LogisticNormalOptions& options, Mean mean = Mean(),
+                          Step step = Step())
       : kind_(options.kind),
         sigma2_rule_("sigma2", options.sigma2, options.sigma2_start, options.sigma2_prior),
         mean_(std::move(mean)),
         step_(std::move(step)) {
-    logits_.sigma2.setConstant(require_components("the number of " + kind_ + "s", options.components),
-                               sigma2_rule_.start());
+    logits_.sigma2.setConstant(
+        require_components("the number of " + kind_ + "s", options.components),
+        sigma2_rule_.start());
   }
 
   [[nodiscard]] Index components() const { return logits_.sigma2.size(); }
@@ -113,7 +116,8 @@ class LogisticNormal {
 
   static void add_squared_residuals(const EtaContext<float>& context, Rows<float>& squares) {
     for (Index v = 0; v < squares.vectors(); ++v) {
-      const simd::Floats residual = simd::load(context.eta.data(), v) - simd::load(context.target.mean, v);
+      const simd::Floats residual =
+          simd::load(context.eta.data(), v) - simd::load(context.target.mean, v);
       squares.store(0, v, squares.load(0, v) + (residual * residual));
     }
   }

@@ -26,19 +26,21 @@ struct Logits {
 
 /// The prior mean of each context's eta, in a `LogisticNormal` prior.
 template <class Process>
-concept MeanProcess =
-    std::copyable<Process> && requires(Process process, const Process fixed, const Corpus& corpus,
-                                       Index n, Update& update, const Logits& logits,
-                                       Parameters& parameters) {
-      process.attach(corpus, n);  // n is the number of components.
-      { fixed.mean(n) } -> std::convertible_to<std::span<const float>>;  // n is a context.
-      process.update(update, logits);
-      { fixed.log_density() } -> std::convertible_to<double>;
-      fixed.report(parameters);
-    };
+concept MeanProcess = std::copyable<Process> &&
+                      requires(Process process, const Process fixed, const Corpus& corpus, Index n,
+                               Update& update, const Logits& logits, Parameters& parameters) {
+                        process.attach(corpus, n);  // n is the number of components.
+                        {
+                          fixed.mean(n)
+                        } -> std::convertible_to<std::span<const float>>;  // n is a context.
+                        process.update(update, logits);
+                        { fixed.log_density() } -> std::convertible_to<double>;
+                        fixed.report(parameters);
+                      };
 
 /// Adds a vector of per-component sums to `statistics`, whose entry `first` belongs to component 0.
-inline void add_lanes(Eigen::ArrayXd& statistics, Index first, const Rows<float>& sums, Index row = 0) {
+inline void add_lanes(Eigen::ArrayXd& statistics, Index first, const Rows<float>& sums,
+                      Index row = 0) {
   statistics.segment(first, sums.columns()) += as_array(sums[row]).cast<double>();
 }
 

@@ -36,7 +36,8 @@ class BasicRandomWalk {
         first_variance_(require_prior("first_variance", options.first_variance)) {}
 
   void attach(const Corpus& corpus, Index components) {
-    if (corpus.panel() == nullptr) fail("a random walk got plain documents; expected a panel in time");
+    if (corpus.panel() == nullptr)
+      fail("a random walk got plain documents; expected a panel in time");
     global_.attach(corpus, components);
     states_ = WalkStates(*corpus.panel(), components, Kept);
     moves_ = 0;
@@ -73,8 +74,8 @@ class BasicRandomWalk {
 
     Eigen::ArrayXd firsts = Eigen::ArrayXd::Zero(components());
     for (Index s = 0; s < states_.series(); ++s) firsts += first_state(s);
-    global_.redraw(states_.series(), firsts, Eigen::ArrayXd::Constant(components(), first_variance_),
-                   update.rng());
+    global_.redraw(states_.series(), firsts,
+                   Eigen::ArrayXd::Constant(components(), first_variance_), update.rng());
     if (update.learns()) tau2_ = tau2_rule_.redraw(tau2_, moves_, squares_, update.rng());
   }
 
@@ -120,8 +121,9 @@ class BasicRandomWalk {
     const WalkModel model{&states_, nodes, static_cast<float>(tau2_), start, observe};
     Rows<float>& values = states_.values;
     passes.filter(model);
-    passes.sample(model, rng,
-                  [&](Index t, Index v, simd::Floats draw) { values.store(nodes.begin + t, v, draw); });
+    passes.sample(model, rng, [&](Index t, Index v, simd::Floats draw) {
+      values.store(nodes.begin + t, v, draw);
+    });
 
     simd::Floats squares{};
     for (Index n = nodes.begin + 1; n < nodes.end; ++n) {

@@ -21,15 +21,16 @@ inline FamilyCounts family_counts(std::span<const Count> counts, Index split) {
 
 /// How a context chooses between two families. The first holds the components below `split`.
 template <class Policy>
-concept Gate = std::copyable<Policy> &&
-               requires(Policy gate, const Policy fixed, const Corpus& corpus, const Context& context,
-                        Index split, Update& update, Parameters& parameters) {
-                 gate.attach(corpus);
-                 { fixed.first_probability(context, split) } -> std::convertible_to<double>;
-                 { fixed.log_prob(context, split) } -> std::convertible_to<double>;
-                 gate.update(update, split);
-                 fixed.report(parameters);
-               };
+concept Gate =
+    std::copyable<Policy> &&
+    requires(Policy gate, const Policy fixed, const Corpus& corpus, const Context& context,
+             Index split, Update& update, Parameters& parameters) {
+      gate.attach(corpus);
+      { fixed.first_probability(context, split) } -> std::convertible_to<double>;
+      { fixed.log_prob(context, split) } -> std::convertible_to<double>;
+      gate.update(update, split);
+      fixed.report(parameters);
+    };
 
 struct BetaGateOptions {
   /// The Beta prior's pseudo-counts for the first and second family. Each is learned if left out.
@@ -112,7 +113,8 @@ class Switch {
     std::vector<Family> all = families_of(first_);
     for (const auto& [kind, range] : families_of(second_)) {
       const bool taken = std::ranges::find(all, kind, &Family::kind) != all.end();
-      all.push_back({taken ? "second_" + kind : kind, {split() + range.begin, split() + range.end}});
+      all.push_back(
+          {taken ? "second_" + kind : kind, {split() + range.begin, split() + range.end}});
     }
     return all;
   }
@@ -158,7 +160,8 @@ class Switch {
     const std::vector<Family> all = families();
     gate_.report(parameters);
     parameters.within({all.front().kind, {0, split()}}, [&] { first_.report(parameters); });
-    parameters.within({all.back().kind, {split(), components()}}, [&] { second_.report(parameters); });
+    parameters.within({all.back().kind, {split(), components()}},
+                      [&] { second_.report(parameters); });
   }
 
  private:

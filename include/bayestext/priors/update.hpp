@@ -56,7 +56,8 @@ inline std::vector<Block> make_blocks(const Corpus& corpus, Index components) {
 }
 
 /// What a prior works with in its part of a sweep. It updates each block of contexts with `sum`,
-/// gets statistics back, and draws its global parameters from them with `rng`, as often as it likes.
+/// gets statistics back, and draws its global parameters from them with `rng`, as often as it
+/// likes.
 class Update {
  public:
   Update(const Rows<Count>& counts, std::span<const Block> blocks, StreamKey key, Phase phase,

@@ -53,7 +53,8 @@ class Posterior {
     average_into(phi_, model.threads(), [&](Index w, std::span<float> out) {
       model.words().counts().predictive(static_cast<WordId>(w), out);
     });
-    average_into(shares_, model.threads(), [&](Index c, std::span<float> out) { model.shares(c, out); });
+    average_into(shares_, model.threads(),
+                 [&](Index c, std::span<float> out) { model.shares(c, out); });
   }
 
   [[nodiscard]] const Corpus& corpus() const { return corpus_; }
@@ -67,7 +68,8 @@ class Posterior {
 
   [[nodiscard]] const std::string& kind(Index k) const {
     require_between("the component", k, 0, components() - 1);
-    return std::ranges::find_if(families_, [&](const Family& f) { return k < f.components.end; })->kind;
+    return std::ranges::find_if(families_, [&](const Family& f) { return k < f.components.end; })
+        ->kind;
   }
   /// As in "topic_3".
   [[nodiscard]] std::string name(Index k) const { return concat(kind(k), '_', k); }
@@ -83,15 +85,20 @@ class Posterior {
 
   /// Most probable first.
   [[nodiscard]] std::vector<WordProbability> top_words(Index k, Index count = 10) const {
-    const Eigen::ArrayXd column = phi_.col(require_between("the component", k, 0, components() - 1));
+    const Eigen::ArrayXd column =
+        phi_.col(require_between("the component", k, 0, components() - 1));
     std::vector<WordId> order(column.size());
     std::iota(order.begin(), order.end(), 0);
-    const auto likelier = [&](WordId a, WordId b) { return column[a] != column[b] ? column[a] > column[b] : a < b; };
-    const auto end = order.begin() + std::min(require_at_least("the number of words", count, 0), column.size());
+    const auto likelier = [&](WordId a, WordId b) {
+      return column[a] != column[b] ? column[a] > column[b] : a < b;
+    };
+    const auto end =
+        order.begin() + std::min(require_at_least("the number of words", count, 0), column.size());
     std::nth_element(order.begin(), end, order.end(), likelier);
     std::sort(order.begin(), end, likelier);
     std::vector<WordProbability> words;
-    for (auto w = order.begin(); w != end; ++w) words.push_back({corpus_.vocabulary()[*w], column[*w]});
+    for (auto w = order.begin(); w != end; ++w)
+      words.push_back({corpus_.vocabulary()[*w], column[*w]});
     return words;
   }
 

@@ -22,11 +22,11 @@ class Schedule {
  public:
   Schedule(const RunOptions& options)
       : sweeps_(require_between("the number of sweeps", options.sweeps, 1, limits::sweeps)),
-        warmup_(require_between("the number of warm-up sweeps", options.warmup.value_or(sweeps_ / 2),
-                                0, sweeps_ - 1)),
+        warmup_(require_between("the number of warm-up sweeps",
+                                options.warmup.value_or(sweeps_ / 2), 0, sweeps_ - 1)),
         thin_(require_between("the thinning interval",
-                              options.thin.value_or(std::max<Index>(1, (sweeps_ - warmup_) / 250)), 1,
-                              sweeps_ - warmup_)) {}
+                              options.thin.value_or(std::max<Index>(1, (sweeps_ - warmup_) / 250)),
+                              1, sweeps_ - warmup_)) {}
 
   [[nodiscard]] Index sweeps() const { return sweeps_; }
   [[nodiscard]] Index warmup() const { return warmup_; }

@@ -21,7 +21,8 @@ struct FactorTables {
   std::vector<FamilyCounts> family_counts;
 
   void shape(Index rows, Index columns) {
-    if (weights.rows() != rows || weights.columns() != columns) weights = Rows<float>(rows, columns);
+    if (weights.rows() != rows || weights.columns() != columns)
+      weights = Rows<float>(rows, columns);
   }
 };
 
@@ -35,13 +36,42 @@ void for_each_context(const Assignments& assignments, Index threads, const Visit
   });
 }
 
+struct StoredWeights {
+  const float* weights;
+
+  simd::Floats operator()(Index v) const { return simd::load(weights, v); }
+};
+
+struct UrnWeights {
+  const Count* counts;
+  const float* pseudo_counts;
+
+  simd::Floats operator()(Index v) const {
+    return simd::to_floats(simd::load(counts, v)) + simd::load(pseudo_counts, v);
+  }
+};
+
+struct SwitchedWeights {
+  UrnWeights urns;
+  Index split;
+  float second_scale;
+
+  simd::Floats operator()(Index v) const {
+    const simd::Floats weights = urns(v);
+    if ((v + 1) * simd::width <= split) return weights;
+    return simd::within(split, v) ? weights : weights * second_scale;
+  }
+};
+
 class CountingFactor {
  public:
   explicit CountingFactor(Assignments& assignments)
       : counts_(assignments.context_counts.padded(0)) {}
 
   /// `row` is the context's offset in a table with a padded row for each.
-  void add(Index /*context*/, Index row, Index k, Count change) const { counts_[row + k] += change; }
+  void add(Index /*context*/, Index row, Index k, Count change) const {
+    counts_[row + k] += change;
+  }
   void prefetch(Index row, Index v) const { simd::prefetch(counts_ + row + (v * simd::width)); }
 
  protected:
@@ -62,7 +92,7 @@ class ContextFactor : public CountingFactor {
   [[nodiscard]] auto lanes(Index context, Index row, float* scratch) const {
     const auto size = static_cast<std::size_t>(prior_->components());
     prior_->weights(Context{context, {counts(row), size}}, {scratch, size});
-    return [scratch](Index v) { return simd::load(scratch, v); };
+    return StoredWeights{scratch};
   }
 
  private:
@@ -87,7 +117,7 @@ class ContextFactor<Prior> : public CountingFactor {
   }
 
   [[nodiscard]] auto lanes(Index /*context*/, Index row, float* /*scratch*/) const {
-    return [weights = weights_ + row](Index v) { return simd::load(weights, v); };
+    return StoredWeights{weights_ + row};
   }
 
  private:
@@ -105,9 +135,7 @@ class PseudoCountFactor : public CountingFactor {
   }
 
   [[nodiscard]] auto lanes(Index /*context*/, Index row, float* /*scratch*/) const {
-    return [counts = counts(row), pseudo_counts = pseudo_counts_](Index v) {
-      return simd::to_floats(simd::load(counts, v)) + simd::load(pseudo_counts, v);
-    };
+    return UrnWeights{counts(row), pseudo_counts_};
   }
 
  private:
@@ -117,7 +145,8 @@ class PseudoCountFactor : public CountingFactor {
 template <PseudoCounts Prior>
 class ContextFactor<Prior> : public PseudoCountFactor {
  public:
-  ContextFactor(const Prior& prior, Assignments& assignments, FactorTables& tables, Index /*threads*/)
+  ContextFactor(const Prior& prior, Assignments& assignments, FactorTables& tables,
+                Index /*threads*/)
       : PseudoCountFactor(prior.pseudo_counts(), assignments, tables) {}
 };
 
@@ -152,11 +181,7 @@ class ContextFactor<Prior> : public PseudoCountFactor {
     const auto second = static_cast<float>(totals_[context].second);
     const float ratio = (second + gamma_second_) * (first + alpha_first_) /
                         ((first + gamma_first_) * (second + alpha_second_));
-    return [plain = PseudoCountFactor::lanes(context, row, scratch), ratio, split = split_](Index v) {
-      const simd::Floats weights = plain(v);
-      if ((v + 1) * simd::width <= split) return weights;
-      return simd::within(split, v) ? weights : weights * ratio;
-    };
+    return SwitchedWeights{PseudoCountFactor::lanes(context, row, scratch), split_, ratio};
   }
 
  private:

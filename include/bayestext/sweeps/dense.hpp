@@ -12,7 +12,8 @@
 namespace bayestext {
 
 /// Exact parallel collapsed Gibbs sampling on a grid of P by P cells, in vector lanes. A sweep is P
-/// rounds, whose P cells are independent given `BlockMasses`. The bits do not depend on the threads.
+/// rounds, whose P cells are independent given `BlockMasses`. The bits do not depend on the
+/// threads.
 class DenseSweep {
  public:
   DenseSweep() = default;

@@ -77,7 +77,8 @@ class Grid {
   void for_each_cell_visit(const Visit& visit) const {
     for (std::int32_t c = 0; c < corpus_.contexts(); ++c) {
       const Range own = corpus_.tokens(c);
-      const Index block = (own.begin + own.size() / 2) * blocks_ / std::max<Index>(corpus_.tokens(), 1);
+      const Index block =
+          (own.begin + own.size() / 2) * blocks_ / std::max<Index>(corpus_.tokens(), 1);
       for (const WordId word : corpus_.words(c)) {
         visit(Token{c, word}, (block * blocks_) + block_of(word));
       }

@@ -9,7 +9,9 @@ namespace bayestext {
 
 /// Plain collapsed Gibbs sampling, token by token on one thread: the baseline and the oracle.
 struct ReferenceSweep {
-  [[nodiscard]] static Index grid_blocks(const Corpus& /*corpus*/, Index /*components*/) { return 1; }
+  [[nodiscard]] static Index grid_blocks(const Corpus& /*corpus*/, Index /*components*/) {
+    return 1;
+  }
 
   template <ContextPrior Prior>
   void operator()(Assignments& assignments, DirichletMultinomial& words, const Prior& prior,

@@ -26,10 +26,11 @@ struct CalibrationOptions {
   std::uint64_t seed = 1;
 };
 
-/// The posterior-quantile test of Cook, Gelman and Rubin (2006). If the sampler is right, the truth's
-/// quantile among the draws is uniform, so its normal score has mean 0 and mean square 1.
+/// The posterior-quantile test of Cook, Gelman and Rubin (2006). If the sampler is right, the
+/// truth's quantile among the draws is uniform, so its normal score has mean 0 and mean square 1.
 template <class MakeExperiment>
-Verdict calibration_test(const MakeExperiment& make_experiment, const CalibrationOptions& options = {}) {
+Verdict calibration_test(const MakeExperiment& make_experiment,
+                         const CalibrationOptions& options = {}) {
   require_at_least("the number of experiments", options.experiments, 100);
   require_at_least("the number of draws", options.draws, 1);
   Rng rng(options.seed);
@@ -42,7 +43,8 @@ Verdict calibration_test(const MakeExperiment& make_experiment, const Calibratio
     }
     scores.resize(options.experiments, ranks.size());
     for (Index i = 0; i < ranks.size(); ++i) {
-      // Spreading a rank over its interval makes the quantile exactly uniform for any number of draws.
+      // Spreading a rank over its interval makes the quantile exactly uniform for any number of
+      // draws.
       const double jitter = (draw_uniform(rng) * (1 - 2e-12)) + 1e-12;
       const double quantile = (ranks[i] + jitter) / static_cast<double>(options.draws + 1);
       scores(e, i) = std::numbers::sqrt2 * boost::math::erf_inv((2 * quantile) - 1);

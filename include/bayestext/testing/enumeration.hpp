@@ -1,7 +1,7 @@
 #pragma once
 
-#include <bayestext/math/softmax.hpp>
 #include <bayestext/math/rows.hpp>
+#include <bayestext/math/softmax.hpp>
 #include <bayestext/testing/verdict.hpp>
 
 #include <Eigen/Core>
@@ -15,7 +15,8 @@ namespace bayestext::testing {
 /// Assignments as the digits of a number in base K, with the first token's lowest.
 inline Index state_number(std::span<const Component> assignments, Index components) {
   Index number = 0;
-  for (Index i = std::ssize(assignments) - 1; i >= 0; --i) number = (number * components) + assignments[i];
+  for (Index i = std::ssize(assignments) - 1; i >= 0; --i)
+    number = (number * components) + assignments[i];
   return number;
 }
 
@@ -33,8 +34,10 @@ inline std::vector<Component> state_assignments(Index number, Index tokens, Inde
 template <class Model>
 Eigen::ArrayXd enumerate_posterior(Model model) {
   const Index tokens = model.corpus().tokens();
-  const double states = std::pow(static_cast<double>(model.components()), static_cast<double>(tokens));
-  Eigen::ArrayXd posterior(std::lround(require_between("the number of states to enumerate", states, 1, 1e6)));
+  const double states =
+      std::pow(static_cast<double>(model.components()), static_cast<double>(tokens));
+  Eigen::ArrayXd posterior(
+      std::lround(require_between("the number of states to enumerate", states, 1, 1e6)));
   for (Index state = 0; state < posterior.size(); ++state) {
     model.set_assignments(state_assignments(state, tokens, model.components()));
     posterior[state] = model.log_joint();
@@ -55,7 +58,8 @@ Verdict enumeration_test(Model model, Index sweeps = 100'000) {
     model.sweep();
     if (sweep >= 0) ++visits(sweep / length, state_number(model.assignments(), model.components()));
   }
-  const Eigen::ArrayXXd errors = (visits / static_cast<double>(length)).rowwise() - exact.transpose();
+  const Eigen::ArrayXXd errors =
+      (visits / static_cast<double>(length)).rowwise() - exact.transpose();
 
   Verdict verdict;
   const auto draws = static_cast<double>(batches * length);

@@ -39,7 +39,8 @@ Parameters geweke_statistics(const Model& model) {
     model.shares(c, as_span(shares));
     statistics.add("log p(assignments)" + context, model.prior().log_prob(model.context(c)));
     statistics.add_per_component("share" + context, shares.cast<double>());
-    statistics.add_per_component("count" + context, as_array(model.context(c).counts).template cast<double>());
+    statistics.add_per_component("count" + context,
+                                 as_array(model.context(c).counts).template cast<double>());
   }
   return statistics;
 }

@@ -27,8 +27,10 @@ struct Verdict {
     worst_statistic = statistic;
   }
 
-  /// Adds the test that independent `values` have mean 0. Differences below `rounding` do not count.
-  void add_mean_zero(const std::string& statistic, const Eigen::ArrayXd& values, double rounding = 1e-6) {
+  /// Adds the test that independent `values` have mean 0. Differences below `rounding` do not
+  /// count.
+  void add_mean_zero(const std::string& statistic, const Eigen::ArrayXd& values,
+                     double rounding = 1e-6) {
     const auto count = static_cast<double>(values.size());
     const double variance = (values - values.mean()).square().sum() / (count - 1) / count;
     add(statistic, values.mean() / std::sqrt(variance + (rounding * rounding)));

@@ -29,7 +29,8 @@ class Tokenizer {
   void operator()(std::string_view text, CorpusBuilder& builder) {
     require_between<Index>("a text's length in bytes", std::ssize(text), 0, max_bytes);
     UErrorCode status = U_ZERO_ERROR;
-    const icu::StringPiece piece(std::to_address(text.begin()), static_cast<std::int32_t>(text.size()));
+    const icu::StringPiece piece(std::to_address(text.begin()),
+                                 static_cast<std::int32_t>(text.size()));
     icu::UnicodeString folded = folder_->normalize(icu::UnicodeString::fromUTF8(piece), status);
     check(status);
     // Normalisation leaves the curly apostrophe apart from the straight one.

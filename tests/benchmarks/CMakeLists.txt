@@ -1,0 +1,6 @@
+add_custom_target(benchmarks)
+foreach(benchmark appendix paper_size)
+  add_executable(benchmark_${benchmark} EXCLUDE_FROM_ALL ${benchmark}.cpp)
+  target_link_libraries(benchmark_${benchmark} PRIVATE bayestext_program bayestext::io)
+  add_dependencies(benchmarks benchmark_${benchmark})
+endforeach()

@@ -1,0 +1,84 @@
+#include "support/check.hpp"
+#include "support/files.hpp"
+
+#include <bayestext/math/draws.hpp>
+
+namespace bayestext::test {
+namespace {
+
+std::string listing(const Corpus& corpus) {
+  std::string all;
+  for (Index d = 0; d < corpus.contexts(); ++d) {
+    all += corpus.id(d) + ':';
+    for (const WordId word : corpus.words(d)) all += ' ' + corpus.vocabulary()[word];
+    all += ';';
+  }
+  return all;
+}
+
+std::string whole_texts(std::string_view text) {
+  const auto whole = [](std::string_view field, CorpusBuilder& builder) {
+    builder.add_term(field);
+  };
+  return listing(io::read_document_table(Scratch().write("in", text), whole));
+}
+
+}  // namespace
+
+TEST_CASE("quoted fields are read whole, and bare quotes merge no rows") {
+  CHECK(whole_texts("id,text\n1,\"a,\n\"\"b\"\"\"\n2,c \"d\"\n") == "1: a,\n\"b\";2: c \"d\";");
+  CHECK(whole_texts("id\ttext\n1\t\"open\n2\tclose\"\n3\t\"so\" he said\n") ==
+        "1: \"open;2: close\";3: \"so\" he said;");
+  CHECK(whole_texts("id\ttext\n1\t\"two\nlines\"\n2\t\"a\tb\"\n") == "1: two\nlines;2: a\tb;");
+  CHECK(whole_texts("text\none, two\n\"three, four\"\n") == "1: one, two;2: three, four;");
+}
+
+TEST_CASE("tokens, UCI and LDA-C files give the same documents") {
+  const Scratch scratch;
+  const Vocabulary words = io::read_vocabulary(scratch.write("vocab", "a\r\nb\r\nc\r\n\r\n"));
+  const std::string expected = "1: a a b;2:;3: c;";
+  CHECK(listing(io::read_tokens(scratch.write("t", "a a  b\n\nc\n"))) == expected);
+  CHECK(listing(io::read_uci(scratch.write("u", "3\n3\n3\n3 3 1\n1 2 1\n1 1 2.0\n"), words)) ==
+        expected);
+  CHECK(listing(io::read_ldac(scratch.write("l", "2 0:2 1:1\n0\n1 2:1\n"), words)) == expected);
+  CHECK(listing(io::read_uci(scratch / "u")) == "1: 1 1 2;2:;3: 3;");
+  CHECK(listing(io::read_ldac(scratch / "l")) == "1: 0 0 1;2:;3: 2;");
+}
+
+TEST_CASE("bad counts are refused by line, before any large allocation") {
+  const Scratch scratch;
+  const auto uci = [&](const char* text) {
+    return [&scratch, text] { io::read_uci(scratch.write("u", text)); };
+  };
+  check_refused(uci("1\n3\n3\n1 1 2000000000\n1 2 2000000000\n1 3 2000000000\n"),
+                {"line 4", "limit of 1000000000"});
+  check_refused(uci("1\n3\n2\n1 1 900000000\n1 2 900000000\n"), {"line 5", "at most 1000000000"});
+  check_refused(uci("1\n3\n1\n1 1 0.37\n"), {"line 4", "0.37"});
+  check_refused(uci("1\n3\n1\n1 4 1\n"), {"line 4", "the word is \"4\""});
+  check_refused(uci("1\n3\n2\n1 1 1\n"), {"has 1 entries", "the 2"});
+  check_refused([&] { io::read_ldac(scratch.write("l", "1 0:1\n2 0:1\n")); }, {"line 2", "the 2"});
+  check_refused([&] { io::read_vocabulary(scratch.write("v", "a\nb\na\n")); },
+                {"line 3", "from line 1"});
+}
+
+TEST_CASE("any text that is written comes back as text") {
+  const Scratch scratch;
+  Rng rng(1);
+  for (const char separator : {'\t', ','}) {
+    std::vector<std::vector<std::string>> rows{
+        {"i agree", "a,b"}, {"say \"no\"", "café"}, {"<script>", "-1"}};
+    for (Index i = 0; i < 300; ++i) {
+      std::string text;
+      for (Index n = 0; n < 6; ++n) text += std::string_view("\"\",\t\n a")[draw_below(7, rng)];
+      rows.push_back({"id", (i % 2 == 0 ? "\"" : "x") + text + 'x'});
+    }
+    io::TableWriter table(scratch / "out", separator);
+    for (const auto& row : rows) table.end_row(row[0], row[1]);
+    table.end_row("=1+1", "@x", 0.5, NAN);
+    table.finish();
+    rows.push_back({"'=1+1", "'@x", "0.5", ""});
+    CHECK(scratch.rows("out", separator) == rows);
+  }
+}
+
+}  // namespace bayestext::test

@@ -1,0 +1,93 @@
+#include "support/check.hpp"
+
+#include <bayestext/math/categorical.hpp>
+#include <bayestext/math/draws.hpp>
+
+#include <boost/math/special_functions/digamma.hpp>
+
+#include <cmath>
+#include <numbers>
+#include <vector>
+
+namespace bayestext::test {
+namespace {
+
+Index lane_pick(const std::vector<float>& weights, float uniform) {
+  Rows<float> sums(1, std::ssize(weights));
+  const auto weight = [&](Index v) { return simd::load(as_span(weights), v); };
+  return pick_in_lanes(sums.vectors(), weight, uniform, sums.padded(0));
+}
+
+}  // namespace
+
+TEST_CASE("the extreme uniforms never pick a zero weight or a padding lane") {
+  const std::vector<float> weights{0.1F, 0.2F, 0.7F, 0};
+  CHECK(pick(weights, std::nextafter(1.0, 0.0)) == 2);
+  CHECK(lane_pick(weights, std::nextafter(1.0F, 0.0F)) == 2);
+  CHECK(pick(std::vector{0.0, 1.0}, 0) == 1);
+  CHECK(lane_pick({0, 1}, 0) == 1);
+  check_refused([] { pick(std::vector{0.0, 0.0}, 0.5); }, {"sum of the weights is 0"});
+  check_refused([] { lane_pick({0, 0}, 0.5); }, {"weight of a token is 0"});
+
+  Rng rng(1);
+  for (Index trial = 0; trial < 5000; ++trial) {
+    std::vector<float> sparse(1 + draw_below(70, rng));
+    for (Index i = 0; i < 4; ++i)
+      sparse[draw_below(std::ssize(sparse), rng)] = std::exp(8 * draw_normal<float>(rng));
+    for (const float uniform : {0.0F, draw_uniform<float>(rng), std::nextafter(1.0F, 0.0F)}) {
+      REQUIRE(sparse.at(lane_pick(sparse, uniform)) > 0);
+    }
+  }
+}
+
+TEST_CASE("a pick in lanes gives each index its share of the unit interval") {
+  Rng rng(2);
+  for (const Index size : {1, 3, 16, 17, 50, 150}) {
+    const Eigen::ArrayXf weights = draw_dirichlet(Eigen::ArrayXd::Ones(size), rng).cast<float>();
+    Eigen::ArrayXf hits = Eigen::ArrayXf::Zero(size);
+    constexpr int points = 1 << 14;
+    for (int i = 0; i < points; ++i)
+      ++hits[lane_pick({weights.begin(), weights.end()}, static_cast<float>(i) / points)];
+    CHECK((hits - weights * points).abs().maxCoeff() < 1.01F);
+  }
+}
+
+TEST_CASE("normal vectors have the right tails and independent draws", "[statistical]") {
+  Rng rng(3);
+  const auto lane_mean = [](simd::Floats values) { return simd::sum(values) / simd::width; };
+  for (const float cut : {-4.0F, -2.5F, -1.0F, -0.1F, 0.0F, 0.5F, 1.5F, 3.5F}) {
+    check_passes(mean_test(std::erfc(-cut / std::numbers::sqrt2) / 2, 1'000'000, [&] {
+      return lane_mean(rng.normals() < cut ? simd::all(1) : simd::all(0));
+    }));
+  }
+  // Sixteen in a row hold both halves of each Box-Muller pair.
+  check_passes(mean_test(3 * 16 * 16, 200'000, [&] {
+    simd::Floats sum{};
+    for (int i = 0; i < 16; ++i) sum += rng.normals();
+    return lane_mean(sum * sum * sum * sum);
+  }));
+}
+
+TEST_CASE("gamma and beta draws have the right mean logs, at tiny shapes too", "[statistical]") {
+  Rng rng(4);
+  for (const double shape : {0.001, 0.3, 1.0, 2.5, 1e6}) {
+    using boost::math::digamma;
+    check_passes(mean_test(digamma(shape), 200'000, [&] { return draw_log_gamma(shape, rng); }));
+    check_passes(mean_test(digamma(shape) - digamma(shape + 3), 200'000,
+                           [&] { return draw_log_beta(shape, 3, rng); }));
+    if (shape < 1) continue;
+    check_passes(
+        mean_test(shape, 200'000, [&] { return std::pow(draw_gamma(shape, rng) - shape, 2); }));
+  }
+}
+
+TEST_CASE("a Dirichlet draw with parameters 1e-8 is finite and sums to 1") {
+  Rng rng(5);
+  for (int i = 0; i < 200; ++i) {
+    const Eigen::ArrayXd draw = draw_dirichlet(Eigen::ArrayXd::Constant(5, 1e-8), rng);
+    REQUIRE(draw.allFinite());
+    REQUIRE_THAT(draw.sum(), WithinAbs(1, 1e-12));
+  }
+}
+
+}  // namespace bayestext::test
