@@ -128,11 +128,12 @@ class FitJob {
   [[nodiscard]] Json options() const {
     Json options = Json::object();
     for (const auto& [name, values] : settings_.options) {
-      if (values.empty()) continue;
-      const Json number = Json::parse(values.front(), nullptr, false);
-      options[name] = values.size() > 1                           ? Json(values)
-                      : number.is_number() || number.is_boolean() ? number
-                                                                  : Json(values.front());
+      Json typed = Json::array();
+      for (const std::string& text : values) {
+        const Json parsed = Json::parse(text, nullptr, false);
+        typed.push_back(parsed.is_number() || parsed.is_boolean() ? parsed : Json(text));
+      }
+      if (!typed.empty()) options[name] = typed.size() == 1 ? typed.front() : typed;
     }
     return options;
   }

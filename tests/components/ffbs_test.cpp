@@ -195,6 +195,8 @@ TEST_CASE("bad state-space settings are refused by name") {
   check_refused([] { Ffbs<>({1, 2}, {.noise_variance = {1, 2, 3}}); },
                 {"noise_variance has 3", "expected 2"});
   check_refused([] { Ffbs<>({1, 2}, {.times = {5, 4}}); }, {"time 1 is 4"});
+  check_refused([] { Ffbs<>({1, 2}, {.coefficient = 0.9, .drift = 1, .step_variance = 0}); },
+                {"coefficient 0.9", "offset"});
   Rng rng(1);
   StateSpace<> model = random_state_space(1, rng);
   check_refused([&] { MultivariateFfbs<>(MatrixXd::Zero(2, 2), model); },

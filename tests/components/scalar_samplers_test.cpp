@@ -57,6 +57,14 @@ TEST_CASE("the conjugate updates are calibrated", "[statistical]") {
   check_fails(test(4));
 }
 
+TEST_CASE("the calibration test allows for ties") {
+  const auto coin = [](Rng& rng) {
+    return Eigen::ArrayXd{{static_cast<double>(draw_below(2, rng))}};
+  };
+  check_passes(
+      testing::calibration_test([&](Rng& rng) { return testing::Experiment{coin(rng), coin}; }));
+}
+
 TEST_CASE("the beta switch draws family and component by the handout's conditional") {
   const BetaSwitch gate(4, 1);
   const std::vector<double> likelihood{0.1, 0.3, 0.5};

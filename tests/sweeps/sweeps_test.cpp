@@ -40,8 +40,9 @@ void check_same_bits_on_any_threads(const Make& make) {
     auto model = make(chain);
     const Fit result = fit(model, {.sweeps = 8});
     const auto trace = result.trace.table();
+    const ComponentTable& shares = result.posterior.shares();
     return std::tuple(model.assignments(), std::vector(trace.data(), trace.data() + trace.size()),
-                      result.posterior.shares().square().sum());
+                      std::vector(shares.data(), shares.data() + shares.size()));
   };
   const auto alone = fitted({.threads = 1});
   CHECK((fitted({.threads = 2}) == alone));
@@ -137,7 +138,7 @@ TEST_CASE("one seed gives the same bits on 1, 2 and 5 threads", "[threads]") {
   const Corpus documents = simulated_documents(400, 100, 200, 5);
   const Corpus events = simulated_events({.dyads = 12}, {}).corpus;
   check_same_bits_on_any_threads(
-      [&](const ChainOptions& chain) { return make_lda(documents, {.topics = 20}, chain); });
+      [&](const ChainOptions& chain) { return make_lda(documents, {.topics = 50}, chain); });
   check_same_bits_on_any_threads([&](const ChainOptions& chain) {
     return make_jti(documents, {.topics = 7, .intentions = 3}, chain);
   });

@@ -27,10 +27,8 @@ struct SwitchDraw {
 /// gives the first `split` of them `first_probability` in all.
 template <std::floating_point Real>
 void gate_weights(double first_probability, Index split, std::span<Real> weights) {
-  auto first = as_array(weights.first(split));
-  auto second = as_array(weights.subspan(split));
-  first *= static_cast<Real>(first_probability / first.sum());
-  second *= static_cast<Real>((1 - first_probability) / second.sum());
+  normalise(weights.first(split), first_probability);
+  normalise(weights.subspan(split), 1 - first_probability);
 }
 
 /// A switch between two families whose probability, Beta(a, b) in each context, is integrated out.

@@ -81,10 +81,18 @@ struct Gamma {
   }
 };
 
-/// Learned priors and variances live between `limits::smallest_prior` and `largest_prior`. Keeping
-/// `current` when a draw falls outside is an exact Metropolis-Hastings step for that truncation.
-inline double within_limits(double draw, double current) {
-  return draw >= limits::smallest_prior && draw <= limits::largest_prior ? draw : current;
+inline bool within_limits(double prior) {
+  return prior >= limits::smallest_prior && prior <= limits::largest_prior;
+}
+
+/// Learned priors and variances are truncated to their limits. Keeping `current` when all tries
+/// fall outside leaves that truncated distribution invariant too.
+template <class Distribution, class Engine>
+double draw_within_limits(const Distribution& distribution, double current, Engine& engine) {
+  for (Index tries = 0; tries < 1000; ++tries) {
+    if (const double draw = distribution.draw(engine); within_limits(draw)) return draw;
+  }
+  return current;
 }
 
 }  // namespace bayestext

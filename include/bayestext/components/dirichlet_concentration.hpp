@@ -45,12 +45,12 @@ inline void draw_concentration(Eigen::ArrayXd& alpha, const Eigen::ArrayXd& evid
   if (symmetric) {
     const Gamma posterior{prior.shape + evidence.head(size).sum(),
                           prior.rate + (static_cast<double>(size) * exposure)};
-    alpha.setConstant(within_limits(posterior.draw(rng), alpha[0]));
+    alpha.setConstant(draw_within_limits(posterior, alpha[0], rng));
     return;
   }
   for (Index k = 0; k < size; ++k) {
     const Gamma posterior{prior.shape + evidence[k], prior.rate + exposure};
-    alpha[k] = within_limits(posterior.draw(rng), alpha[k]);
+    alpha[k] = draw_within_limits(posterior, alpha[k], rng);
   }
 }
 

@@ -11,6 +11,7 @@
 #include <concepts>
 #include <initializer_list>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace bayestext {
@@ -72,9 +73,9 @@ class Ffbs {
   };
 
   /// Filters `y`, in which NaN is a missing value.
-  explicit Ffbs(const StepValues& y, const FfbsOptions& options = {})
+  explicit Ffbs(const StepValues& y, FfbsOptions options = {})
       : series_(require_at_least("Ffbs: the number of series", y.table.cols(), 1)),
-        options_(options),
+        options_(std::move(options)),
         model_{require_at_least("Ffbs: the number of steps", y.table.rows(), 1),
                (series_ + lanes - 1) / lanes} {
     check_options();
@@ -200,8 +201,15 @@ class Ffbs {
 
   [[nodiscard]] Transition<Value> transition_for(Index t, Index j, Index gap) const {
     const auto across_gap = [&](Index s) {
-      return repeat(
-          {options_.step_variance(t, s), options_.coefficient(t, s), options_.drift(t, s)}, gap);
+      const Transition<double> unit{options_.step_variance(t, s), options_.coefficient(t, s),
+                                    options_.drift(t, s)};
+      // Going backward would magnify the rounding of the drift by 1 / coefficient at each step.
+      if (unit.variance == 0 && unit.offset != 0 && unit.coefficient != 0 &&
+          std::abs(unit.coefficient) < 1) {
+        fail("Ffbs: step_variance is 0 with a drift and the coefficient ", unit.coefficient,
+             "; expected the state's long-run mean in offset, and no drift");
+      }
+      return repeat(unit, gap);
     };
     return {gather(j, [&](Index s) { return across_gap(s).variance; }),
             gather(j, [&](Index s) { return across_gap(s).coefficient; }),

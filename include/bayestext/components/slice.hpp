@@ -54,8 +54,7 @@ Real slice_sample(Real x, const LogDensity& log_density, Engine& engine,
   require_positive("slice_sample: width", options.width);
   require_at_least("slice_sample: max_widths", options.max_widths, 1);
   require_between<double>("slice_sample: the current point", x, options.lower, options.upper);
-  const double at_x =
-      require_finite<double>("slice_sample: the current log density", log_density(x));
+  const auto at_x = require_finite<double>("slice_sample: the current log density", log_density(x));
 
   const auto bounded = [&](double y) -> double {
     const auto point = static_cast<Real>(y);

@@ -78,10 +78,9 @@ class Corpus {
 template <class Visit>
 void for_each_term(std::string_view text, const Visit& visit) {
   const auto is_space = [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); };
-  for (auto end = text.begin(); end != text.end();) {
-    const auto begin = std::find_if_not(end, text.end(), is_space);
-    end = std::find_if(begin, text.end(), is_space);
-    if (begin != end) visit(std::string_view(begin, end));
+  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = ++end) {
+    while (end < text.size() && !is_space(text[end])) ++end;
+    if (end > begin) visit(text.substr(begin, end - begin));
   }
 }
 

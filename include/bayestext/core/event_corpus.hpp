@@ -19,10 +19,7 @@ struct Dyad {
   std::string source;
   std::string target;
 
-  bool operator==(const Dyad&) const = default;
-  bool operator<(const Dyad& other) const {
-    return std::tie(source, target) < std::tie(other.source, other.target);
-  }
+  auto operator<=>(const Dyad&) const = default;
 };
 
 /// Events as a corpus: a context for each dyad and time step with events, and a series for each
@@ -37,7 +34,7 @@ struct EventCorpus {
   [[nodiscard]] const Panel& panel() const { return *corpus.panel(); }
 
   [[nodiscard]] std::optional<Index> find(const Dyad& dyad) const {
-    const auto place = std::lower_bound(dyads.begin(), dyads.end(), dyad);
+    const auto place = std::ranges::lower_bound(dyads, dyad);
     if (place == dyads.end() || *place != dyad) return std::nullopt;
     return place - dyads.begin();
   }

@@ -23,8 +23,10 @@ class Records {
     while (at_ < text_.size()) {
       line_ = next_line_;
       size_ = 0;
-      for (bool more = true; more; more = at_ < text_.size() && text_[at_++] == separator_)
+      for (bool more = true; more; ++at_) {
         read_field();
+        more = at_ < text_.size() && text_[at_] == separator_;
+      }
       ++next_line_;
       if (std::any_of(fields_.begin(), fields_.begin() + size_,
                       [](const auto& f) { return !trim(f).empty(); })) {

@@ -30,7 +30,8 @@ inline Floats exp_in_range(Floats x) {
   constexpr float rounder = 0x1.8p23F;  // Adding it leaves a whole number in the low bits.
   const Floats shifted = (x * std::numbers::log2e_v<float>)+rounder;
   const Floats n = shifted - rounder;
-  const Floats r = (x - (n * 0x1.62e4p-1F)) - (n * 0x1.7f7d1cp-20F);  // log(2), in two parts
+  constexpr float log2_head = 355.F / 512;  // Its product with n is exact.
+  const Floats r = (x - (n * log2_head)) - (n * static_cast<float>(std::numbers::ln2 - log2_head));
   const Floats r2 = r * r;
   const Floats tail =
       (0.499992315F + r * 0.166671146F) + (r2 * (0.0418901571F + r * 0.00831252033F));

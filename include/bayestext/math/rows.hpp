@@ -7,6 +7,7 @@
 #include <boost/align/aligned_allocator.hpp>
 
 #include <algorithm>
+#include <concepts>
 #include <span>
 #include <vector>
 
@@ -71,6 +72,17 @@ auto as_array(std::span<T> values) {
   using Array = Eigen::Array<std::remove_const_t<T>, Eigen::Dynamic, 1>;
   return Eigen::Map<std::conditional_t<std::is_const_v<T>, const Array, Array>>(values.data(),
                                                                                 std::ssize(values));
+}
+
+/// Scales `values` so that they add up to `total`. Eigen's sum of a span would round differently
+/// at different addresses, and so on different threads.
+template <std::floating_point Real>
+void normalise(std::span<Real> values, double total = 1) {
+  simd::Vector<Real> sums{};
+  const Index vectors = simd::vectors_for<Real>(std::ssize(values));
+  for (Index v = 0; v < vectors; ++v) sums += simd::load(values, v);
+  const Real divisor = simd::sum(sums) / static_cast<Real>(total);
+  for (Index v = 0; v < vectors; ++v) simd::store(values, v, simd::load(values, v) / divisor);
 }
 
 }  // namespace bayestext

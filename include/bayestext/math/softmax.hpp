@@ -44,7 +44,7 @@ void exponentials(std::span<const std::type_identity_t<Real>> values, std::span<
 template <std::floating_point Real>
 void softmax(std::span<const std::type_identity_t<Real>> values, std::span<Real> out) {
   exponentials(values, out);
-  as_array(out) /= as_array(out).sum();
+  normalise(out);
 }
 
 }  // namespace bayestext

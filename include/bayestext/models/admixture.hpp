@@ -144,7 +144,7 @@ class Admixture {
   using AliasTable = boost::random::discrete_distribution<WordId>;
   static constexpr Index start_stream = -1;
 
-  static const Corpus& checked(const Corpus& corpus) {
+  static Corpus checked(const Corpus& corpus) {
     if (corpus.tokens() == 0) fail("the corpus has no tokens; expected at least one");
     return corpus;
   }

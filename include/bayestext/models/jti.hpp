@@ -5,6 +5,7 @@
 #include <bayestext/priors/switch.hpp>
 
 #include <optional>
+#include <utility>
 
 namespace bayestext {
 
@@ -38,7 +39,7 @@ BasicJti<Sampler> make_jti(const Corpus& corpus, const JtiOptions& options,
                  .kind = "intention"})};
   const DirichletWords words(
       {.beta_per_word = {options.topic_beta_per_word, options.intention_beta_per_word}});
-  return {corpus, prior, words, chain, sampler};
+  return {corpus, prior, words, chain, std::move(sampler)};
 }
 
 }  // namespace bayestext

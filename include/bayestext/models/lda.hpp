@@ -4,6 +4,7 @@
 #include <bayestext/priors/dirichlet.hpp>
 
 #include <optional>
+#include <utility>
 
 namespace bayestext {
 
@@ -24,7 +25,7 @@ BasicLda<Sampler> make_lda(const Corpus& corpus, const LdaOptions& options,
                            const ChainOptions& chain = {}, Sampler sampler = Sampler()) {
   return {corpus,
           Dirichlet({.components = options.topics, .alpha_per_component = options.alpha_per_topic}),
-          DirichletWords({.beta_per_word = {options.beta_per_word}}), chain, sampler};
+          DirichletWords({.beta_per_word = {options.beta_per_word}}), chain, std::move(sampler)};
 }
 
 }  // namespace bayestext

@@ -79,7 +79,7 @@ double log_density_of(const Prior& prior) {
 template <ContextPrior Prior>
 void shares_of(const Prior& prior, const Context& context, std::span<float> out) {
   prior.weights(context, out);
-  as_array(out) /= as_array(out).sum();
+  normalise(out);
 }
 
 }  // namespace bayestext

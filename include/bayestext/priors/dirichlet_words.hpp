@@ -90,7 +90,7 @@ class DirichletWords {
 
   void simulate(Rng& rng) {
     redraw_learned(
-        [&](Range, double beta) { return within_limits(options_.beta_prior.draw(rng), beta); });
+        [&](Range, double beta) { return draw_within_limits(options_.beta_prior, beta, rng); });
   }
 
   void report(Parameters& parameters) const {

@@ -24,7 +24,7 @@ class LearnedVariance {
 
   /// Its next value, given `count` normal values whose squares add up to `squares`.
   double redraw(double current, double count, double squares, Rng& rng) const {
-    return learned_ ? within_limits(prior_.posterior(count, squares).draw(rng), current) : current;
+    return learned_ ? draw_within_limits(prior_.posterior(count, squares), current, rng) : current;
   }
 
  private:

@@ -50,6 +50,7 @@ class Posterior {
   template <class Model>
   void add(const Model& model) {
     ++draws_;
+    for (Index k = 0; k < components(); ++k) token_sums_[k] += model.words().counts().total(k);
     average_into(phi_, model.threads(), [&](Index w, std::span<float> out) {
       model.words().counts().predictive(static_cast<WordId>(w), out);
     });
@@ -75,13 +76,7 @@ class Posterior {
   [[nodiscard]] std::string name(Index k) const { return concat(kind(k), '_', k); }
 
   /// Each component's share of all tokens.
-  [[nodiscard]] Eigen::ArrayXd overall_shares() const {
-    Eigen::ArrayXd totals = Eigen::ArrayXd::Zero(components());
-    for (Index c = 0; c < corpus_.contexts(); ++c) {
-      totals += shares_.row(c).transpose() * static_cast<double>(corpus_.tokens(c).size());
-    }
-    return totals / static_cast<double>(corpus_.tokens());
-  }
+  [[nodiscard]] Eigen::ArrayXd overall_shares() const { return token_sums_ / token_sums_.sum(); }
 
   /// Most probable first.
   [[nodiscard]] std::vector<WordProbability> top_words(Index k, Index count = 10) const {
@@ -122,6 +117,7 @@ class Posterior {
   std::vector<Family> families_;
   ComponentTable phi_;
   ComponentTable shares_;
+  Eigen::ArrayXd token_sums_ = Eigen::ArrayXd::Zero(components());
   Index draws_ = 0;
 };
 

@@ -2,6 +2,8 @@
 
 #include <bayestext/run/schedule.hpp>
 
+#include <algorithm>
+#include <array>
 #include <chrono>
 #include <concepts>
 #include <cstdint>
@@ -44,13 +46,14 @@ Progress run(Model& model, const RunOptions& options, Observers&&... observers) 
   using Clock = std::chrono::steady_clock;
   const Schedule schedule(options);
   Progress progress{.sweeps = schedule.sweeps()};
-  for (bool stop = false; !stop && !progress.finished();) {
+  while (!progress.finished()) {
     progress.phase = schedule.phase(++progress.sweep);
     progress.is_draw = schedule.is_draw(progress.sweep);
     const Clock::time_point start = Clock::now();
     model.sweep(progress.phase);
     progress.sampling_seconds += std::chrono::duration<double>(Clock::now() - start).count();
-    ((stop = notify(observers, model, progress) == Control::stop || stop), ...);
+    const std::array<Control, sizeof...(Observers)> answers{notify(observers, model, progress)...};
+    if (std::ranges::find(answers, Control::stop) != answers.end()) break;
   }
   return progress;
 }

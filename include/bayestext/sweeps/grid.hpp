@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <functional>
 #include <numeric>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace bayestext {
@@ -63,7 +63,7 @@ class Grid {
     for (const WordId word : corpus_.words()) ++frequency[word];
     std::vector<WordId> order(frequency.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater{}, [&](WordId word) { return frequency[word]; });
+    std::ranges::sort(order, {}, [&](WordId word) { return std::pair(-frequency[word], word); });
     std::vector<Index> load(blocks_);
     for (const WordId word : order) {
       const auto lightest = std::ranges::min_element(load);

@@ -31,22 +31,26 @@ struct CalibrationOptions {
 template <class MakeExperiment>
 Verdict calibration_test(const MakeExperiment& make_experiment,
                          const CalibrationOptions& options = {}) {
-  require_at_least("the number of experiments", options.experiments, 100);
+  require_at_least("the number of experiments", options.experiments, 1000);
   require_at_least("the number of draws", options.draws, 1);
   Rng rng(options.seed);
   Eigen::ArrayXXd scores;
   for (Index e = 0; e < options.experiments; ++e) {
     const Experiment experiment = make_experiment(rng);
     Eigen::ArrayXd ranks = Eigen::ArrayXd::Zero(experiment.truth.size());
+    Eigen::ArrayXd ties = ranks;
     for (Index d = 0; d < options.draws; ++d) {
-      ranks += (experiment.draw(rng) < experiment.truth).template cast<double>();
+      const Eigen::ArrayXd draw = experiment.draw(rng);
+      ranks += (draw < experiment.truth).template cast<double>();
+      ties += (draw == experiment.truth).template cast<double>();
     }
     scores.resize(options.experiments, ranks.size());
     for (Index i = 0; i < ranks.size(); ++i) {
       // Spreading a rank over its interval makes the quantile exactly uniform for any number of
       // draws.
       const double jitter = (draw_uniform(rng) * (1 - 2e-12)) + 1e-12;
-      const double quantile = (ranks[i] + jitter) / static_cast<double>(options.draws + 1);
+      const double quantile =
+          (ranks[i] + jitter * (ties[i] + 1)) / static_cast<double>(options.draws + 1);
       scores(e, i) = std::numbers::sqrt2 * boost::math::erf_inv((2 * quantile) - 1);
     }
   }

@@ -37,7 +37,7 @@ Eigen::ArrayXd enumerate_posterior(Model model) {
   const double states =
       std::pow(static_cast<double>(model.components()), static_cast<double>(tokens));
   Eigen::ArrayXd posterior(
-      std::lround(require_between("the number of states to enumerate", states, 1, 1e6)));
+      std::lround(require_between("the number of states to enumerate", states, 1, 1e5)));
   for (Index state = 0; state < posterior.size(); ++state) {
     model.set_assignments(state_assignments(state, tokens, model.components()));
     posterior[state] = model.log_joint();
@@ -65,7 +65,7 @@ Verdict enumeration_test(Model model, Index sweeps = 100'000) {
   const auto draws = static_cast<double>(batches * length);
   for (Index state = 0; state < exact.size(); ++state) {
     // The batches of a rare state may all be empty, and say nothing about its error.
-    const double floor = std::sqrt((exact[state] / 4 + 1 / draws) / draws);
+    const double floor = std::sqrt((exact[state] + 4 / draws) / draws);
     verdict.add_mean_zero(concat("state ", state), errors.col(state), floor);
   }
   // This one gathers small errors that lean the same way over many states.

@@ -51,7 +51,7 @@ Parameters geweke_statistics(const Model& model) {
 /// priors tight enough that the data matter. `more(model, statistics)` may add statistics.
 template <class Model, class More>
 Verdict geweke_test(Model model, const GewekeOptions& options, const More& more) {
-  require_at_least("the number of chains", options.chains, 100);
+  require_at_least("the number of chains", options.chains, 1000);
   require_at_least("the number of sweeps", options.sweeps, 1);
   std::vector<std::string> names;
   const auto measure = [&] {

@@ -13,7 +13,7 @@ namespace bayestext::testing {
 /// The outcome of a test of many statistics, each of which is about standard normal if the sampler
 /// is right.
 struct Verdict {
-  /// A right sampler passes this bound on a thousand statistics more than 999 times in 1,000.
+  /// A right sampler exceeds this bound on a few statistics in a million.
   static constexpr double bound = 5;
 
   double worst_z = 0;
