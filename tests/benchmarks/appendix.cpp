@@ -11,8 +11,7 @@ int main(int argc, char** argv) try {
   using namespace bayestext;
   if (argc != 4) fail("usage: benchmark_appendix EVENTS FRAMES SWEEPS");
   const EventCorpus events = make_event_corpus(io::read_events({argv[1]}));
-  auto model = make_smoothed_events<AppendixEvents>(events.corpus, {.frames = std::stol(argv[2])},
-                                                    {.threads = 1});
+  auto model = make_appendix_events(events.corpus, {.frames = std::stol(argv[2])}, {.threads = 1});
   const Progress progress = run(model, {.sweeps = std::stol(argv[3])});
   std::cout << progress.sampling_seconds / static_cast<double>(progress.sweeps) << '\n';
 } catch (const std::exception& error) {

@@ -68,7 +68,7 @@ TEST_CASE("one component, one word, one step, one token and spare threads all wo
       check_fits(make_jti(corpus, {.topics = k, .intentions = 1}, chain));
       check_fits(make_vanilla_events(corpus, {.frames = k}, chain));
       check_fits(make_smoothed_events(corpus, {.frames = k}, chain));
-      check_fits(make_smoothed_events<AppendixEvents>(corpus, {.frames = k}, chain));
+      check_fits(make_appendix_events(corpus, {.frames = k}, chain));
     }
   }
 }

@@ -52,6 +52,9 @@ struct Surprise {
       : misfit(seen.value - predicted.mean), widening(1 + (predicted.variance * seen.precision)) {
     misfit *= misfit * seen.precision / widening;
   }
+
+  /// log p(observation | earlier ones), without the term that ignores the state.
+  [[nodiscard]] Value log_evidence() const { return (misfit + simd::log(widening)) / -2; }
 };
 
 /// Independent scalar state-space models of equal length, one for each column.
@@ -93,6 +96,12 @@ class KalmanPasses {
 
   [[nodiscard]] const Normal<Value>& filtered(Index t, Index column) const {
     return states_[(t * columns_) + column];
+  }
+
+  /// After `filter`: one more observation of the last state, such as a known successor.
+  void observe_at_end(Index last, Index column, const Observation<Value>& seen) {
+    Normal<Value>& state = states_[(last * columns_) + column];
+    state = state.observe(seen.value, seen.precision);
   }
 
   /// After `filter`: calls `out(t, column, state)` for a joint draw of all states, last step first.

@@ -18,11 +18,14 @@
 
 namespace bayestext {
 
-/// Draws log u, given the sum of the context's exponentials. A context without tokens gets rates of
-/// zero, as nearly as a float allows.
+/// The log u of a context without tokens, whose rates are zero as nearly as a float allows.
+template <std::floating_point Real>
+inline constexpr Real no_exposure = -1e30;
+
+/// Draws log u, given the sum of the context's exponentials.
 template <std::floating_point Real, class Engine>
 Real draw_log_exposure(Real tokens, Real exponentials, Engine& engine) {
-  if (tokens == 0) return static_cast<Real>(-1e30);
+  if (tokens == 0) return no_exposure<Real>;
   return std::log(static_cast<Real>(draw_gamma(tokens, engine)) / exponentials);
 }
 

@@ -54,7 +54,7 @@ class Admixture {
   void sweep(Phase phase = Phase::sampling) {
     const StreamKey key = key_.child(sweeps_++);
     sampler_(assignments_, words_.counts(), std::as_const(prior_), key.child(0), threads_);
-    Update update(assignments_.context_counts, blocks_, key.child(1), phase, threads_);
+    Update update(assignments_.context_counts, blocks_, key.child(1), phase, sweeps_, threads_);
     prior_.update(update);
     Rng rng(key.child(2));
     words_.update(phase, rng, threads_);

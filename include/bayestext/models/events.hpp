@@ -26,9 +26,12 @@ struct EventOptions {
   /// The word prior summed over the vocabulary: the paper's b.
   std::optional<double> b_total = {};
   std::optional<double> sigma2 = {};
+  /// Sweeps between two runs of each mixing move; 0 for none. Default: see `MoveClock`.
+  std::optional<Index> moves_every = {};
   /// The vanilla model has no walk, and ignores the rest.
   std::optional<double> tau2 = {};
   double tau2_start = RandomWalkOptions().tau2_start;
+  InverseChiSquared tau2_prior = RandomWalkOptions().tau2_prior;
 };
 
 namespace detail {
@@ -41,8 +44,9 @@ Model make_events(const Corpus& corpus, const EventOptions& options, const Chain
     beta_per_word = require_positive("b", *options.b_total) /
                     static_cast<double>(std::max<Index>(corpus.vocabulary().size(), 1));
   }
-  const typename Model::PriorPolicy prior({.components = options.frames, .sigma2 = options.sigma2},
-                                          mean);
+  const typename Model::PriorPolicy prior(
+      {.components = options.frames, .sigma2 = options.sigma2, .moves_every = options.moves_every},
+      mean);
   return {corpus, prior, DirichletWords({.beta_per_word = {beta_per_word}}), chain};
 }
 
@@ -60,7 +64,16 @@ Model make_smoothed_events(const Corpus& corpus, const EventOptions& options,
                            const ChainOptions& chain = {}) {
   using Walk = typename Model::PriorPolicy::MeanPolicy;
   return detail::make_events<Model>(corpus, options, chain,
-                                    Walk({.tau2 = options.tau2, .tau2_start = options.tau2_start}));
+                                    Walk({.tau2 = options.tau2,
+                                          .tau2_start = options.tau2_start,
+                                          .tau2_prior = options.tau2_prior,
+                                          .moves = {.every = options.moves_every}}));
+}
+
+inline AppendixEvents make_appendix_events(const Corpus& corpus, EventOptions options,
+                                           const ChainOptions& chain = {}) {
+  options.moves_every = 0;
+  return make_smoothed_events<AppendixEvents>(corpus, options, chain);
 }
 
 }  // namespace bayestext

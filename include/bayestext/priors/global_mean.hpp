@@ -58,6 +58,20 @@ class GlobalMean {
     }
   }
 
+  template <class Visit>
+  void draw_means(Index /*series*/, std::span<const Index> steps, Rng& /*rng*/,
+                  const Visit& visit) const {
+    for (Index i = 0; i < std::ssize(steps); ++i) visit(alpha_[0]);
+  }
+
+  [[nodiscard]] bool can_shift() const { return learned(); }
+  [[nodiscard]] Eigen::ArrayXd log_shift_ratios(const Eigen::ArrayXd& shifts) const {
+    return -shifts * (values() + shifts / 2) / options_.alpha_variance;
+  }
+  void shift(Update& /*update*/, const Eigen::ArrayXd& shifts) {
+    as_array(alpha_[0]) += shifts.cast<float>();
+  }
+
   void simulate(Rng& rng) {
     redraw(0, Eigen::ArrayXd::Zero(alpha_.columns()), Eigen::ArrayXd::Ones(alpha_.columns()), rng);
   }

@@ -3,6 +3,7 @@
 #include <bayestext/components/conjugate.hpp>
 #include <bayestext/math/rng.hpp>
 
+#include <limits>
 #include <optional>
 #include <string>
 
@@ -25,6 +26,12 @@ class LearnedVariance {
   /// Its next value, given `count` normal values whose squares add up to `squares`.
   double redraw(double current, double count, double squares, Rng& rng) const {
     return learned_ ? draw_within_limits(prior_.posterior(count, squares), current, rng) : current;
+  }
+
+  /// Minus infinity for a proposal outside the limits.
+  [[nodiscard]] double log_prior_ratio(double proposed, double current) const {
+    if (!within_limits(proposed)) return -std::numeric_limits<double>::infinity();
+    return prior_.log_density(proposed) - prior_.log_density(current);
   }
 
  private:

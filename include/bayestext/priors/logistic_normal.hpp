@@ -5,6 +5,8 @@
 #include <bayestext/math/special.hpp>
 #include <bayestext/priors/learned_variance.hpp>
 #include <bayestext/priors/mean_process.hpp>
+#include <bayestext/priors/moves/move_clock.hpp>
+#include <bayestext/priors/moves/noise_scale.hpp>
 
 #include <Eigen/Core>
 
@@ -22,6 +24,8 @@ struct LogisticNormalOptions {
   std::optional<double> sigma2 = {};
   double sigma2_start = 0.5;
   InverseChiSquared sigma2_prior = {};
+  /// Sweeps between two `NoiseScaleMove`s; 0 for none. Default: see `MoveClock`.
+  std::optional<Index> moves_every = {};
   std::string kind = "frame";
 };
 
@@ -36,6 +40,7 @@ class LogisticNormal {
   explicit LogisticNormal(const LogisticNormalOptions& options, Mean mean = Mean(),
                           Step step = Step())
       : kind_(options.kind),
+        clock_(options.moves_every),
         sigma2_rule_("sigma2", options.sigma2, options.sigma2_start, options.sigma2_prior),
         mean_(std::move(mean)),
         step_(std::move(step)) {
@@ -54,6 +59,7 @@ class LogisticNormal {
 
   void attach(const Corpus& corpus) {
     mean_.attach(corpus, components());
+    clock_.attach(corpus, components());
     logits_.eta = Rows<float>(corpus.contexts(), components());
     for (Index c = 0; c < corpus.contexts(); ++c) logits_.eta.assign(c, mean_.mean(c));
     squares_.setZero(components());
@@ -82,6 +88,9 @@ class LogisticNormal {
   }
 
   void update(Update& update) {
+    if (sigma2_rule_.learned() && update.learns() && clock_.is_due(update, 0)) {
+      rescale_acceptance_ = rescale_(update, logits_, mean_, sigma2_rule_);
+    }
     mean_.update(update, logits_);
     step_contexts(update);
     if (update.learns()) redraw_sigma2(contexts(), squares_, update.rng());
@@ -106,6 +115,7 @@ class LogisticNormal {
     mean_.report(parameters);
     parameters.add_per_component("sigma2", logits_.sigma2);
     parameters.add("accepted_eta", acceptance_.rate());
+    parameters.add("accepted_sigma2", rescale_acceptance_.rate());
   }
 
  private:
@@ -153,12 +163,15 @@ class LogisticNormal {
   }
 
   std::string kind_;
+  MoveClock clock_;
   LearnedVariance sigma2_rule_;
   Mean mean_;
   Step step_;
+  NoiseScaleMove rescale_;
   Logits logits_;
   Eigen::ArrayXd squares_;  // Of eta less its mean, for each component.
   Acceptance acceptance_;
+  Acceptance rescale_acceptance_;
 };
 
 }  // namespace bayestext

@@ -28,7 +28,7 @@ struct Logits {
 template <class Process>
 concept MeanProcess = std::copyable<Process> &&
                       requires(Process process, const Process fixed, const Corpus& corpus, Index n,
-                               Update& update, const Logits& logits, Parameters& parameters) {
+                               Update& update, Logits& logits, Parameters& parameters) {
                         process.attach(corpus, n);  // n is the number of components.
                         {
                           fixed.mean(n)

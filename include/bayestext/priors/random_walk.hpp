@@ -4,10 +4,12 @@
 #include <bayestext/priors/global_mean.hpp>
 #include <bayestext/priors/learned_variance.hpp>
 #include <bayestext/priors/mean_process.hpp>
+#include <bayestext/priors/moves/walk_moves.hpp>
 #include <bayestext/priors/walk_states.hpp>
 
 #include <Eigen/Core>
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 #include <span>
@@ -18,10 +20,12 @@ struct RandomWalkOptions {
   /// Fixes the variance of one time step's move. Left out, it is learned.
   std::optional<double> tau2 = {};
   double tau2_start = 0.01;
-  InverseChiSquared tau2_prior = {};
+  /// The paper's value is 1, which all but rules out a tau2 near 0.01 unless the corpus is huge.
+  InverseChiSquared tau2_prior = {.strength = 1, .value = 0.01};
   /// Of beta at the first time step.
   double first_variance = 100;
   GlobalMeanOptions global = {};
+  WalkMoveOptions moves = {};
 };
 
 /// eta's mean is alpha + beta, where each series' beta takes a Gaussian random walk in time.
@@ -33,12 +37,14 @@ class BasicRandomWalk {
       : global_(options.global),
         tau2_rule_("tau2", options.tau2, options.tau2_start, options.tau2_prior),
         tau2_(tau2_rule_.start()),
-        first_variance_(require_prior("first_variance", options.first_variance)) {}
+        first_variance_(require_prior("first_variance", options.first_variance)),
+        mixer_(options.moves) {}
 
   void attach(const Corpus& corpus, Index components) {
     if (corpus.panel() == nullptr)
       fail("a random walk got plain documents; expected a panel in time");
     global_.attach(corpus, components);
+    mixer_.attach(corpus, components);
     states_ = WalkStates(*corpus.panel(), components, Kept);
     moves_ = 0;
     log_gaps_ = 0;
@@ -58,13 +64,9 @@ class BasicRandomWalk {
     return states_.values[states_.node_of(context)];
   }
 
-  void update(Update& update, const Logits& logits) {
-    const Rows<float> precision = logits.precision();
-    const auto observe = [&](Index node, Index v) -> Observation<simd::Floats> {
-      const Index context = states_.node(node).context;
-      if (context == WalkStates::no_context) return {};
-      return {logits.eta.load(context, v), precision.load(0, v)};
-    };
+  void update(Update& update, Logits& logits) {
+    mixer_(update, walk(), tau2_, tau2_rule_, logits);
+    const EtaObservations observe(states_, logits);
     squares_ = update.sum(1, [&](const Block& block, Rng& rng, Eigen::ArrayXd& squares) {
       KalmanPasses<simd::Floats> passes;
       for (Index s = block.series.begin; s < block.series.end; ++s) {
@@ -77,6 +79,50 @@ class BasicRandomWalk {
     global_.redraw(states_.series(), firsts,
                    Eigen::ArrayXd::Constant(components(), first_variance_), update.rng());
     if (update.learns()) tau2_ = tau2_rule_.redraw(tau2_, moves_, squares_, update.rng());
+  }
+
+  /// Calls `visit(mean)` for each of `steps`, which rise, with one joint draw of the series' mean.
+  /// Between two states it is a Brownian bridge, and after the last one a free walk.
+  template <class Visit>
+  void draw_means(Index series, std::span<const Index> steps, Rng& rng, const Visit& visit) const {
+    const Range nodes = states_.nodes(series);
+    const Rows<float>& values = states_.values;
+    Rows<float> mean(1, components());
+    Index next = nodes.begin;
+    Index reached = 0;
+    for (const Index step : steps) {
+      for (; next < nodes.end && states_.node(next).step <= step; ++next) {
+        std::ranges::copy(values[next], mean[0].begin());
+        reached = states_.node(next).step;
+      }
+      const auto ahead = static_cast<float>(step - reached);
+      const float pull =
+          next < nodes.end ? ahead / static_cast<float>(states_.node(next).step - reached) : 0;
+      const auto spread = static_cast<float>(std::sqrt(tau2_ * ahead * (1 - pull)));
+      for (Index v = 0; v < mean.vectors() && ahead > 0; ++v) {
+        const simd::Floats way = values.load(std::min(next, nodes.end - 1), v) - mean.load(0, v);
+        mean.store(0, v, mean.load(0, v) + (pull * way) + (spread * rng.normals()));
+      }
+      reached = step;
+      visit(std::span<const float>(mean[0]));
+    }
+  }
+
+  [[nodiscard]] bool can_shift() const { return global_.can_shift(); }
+  [[nodiscard]] Eigen::ArrayXd log_shift_ratios(const Eigen::ArrayXd& shifts) const {
+    return global_.log_shift_ratios(shifts);
+  }
+  void shift(Update& update, const Eigen::ArrayXd& shifts) {
+    global_.shift(update, shifts);
+    const Eigen::ArrayXf row = shifts.cast<float>();
+    update.sum(0, [&](const Block& block, Rng&, Eigen::ArrayXd&) {
+      const Range nodes = states_.nodes(block.series);
+      for (Index n = nodes.begin; n < nodes.end; ++n) {
+        for (Index v = 0; v < states_.values.vectors(); ++v) {
+          states_.values.store(n, v, states_.values.load(n, v) + simd::load(as_span(row), v));
+        }
+      }
+    });
   }
 
   void simulate(Rng& rng) {
@@ -101,6 +147,7 @@ class BasicRandomWalk {
   void report(Parameters& parameters) const {
     parameters.add("tau2", tau2_);
     global_.report(parameters);
+    mixer_.report(parameters);
   }
 
  private:
@@ -109,16 +156,17 @@ class BasicRandomWalk {
     return as_array(states_.values[states_.nodes(series).begin]).template cast<double>();
   }
 
+  [[nodiscard]] Walk walk() {
+    return {&states_, &global_.alpha(), static_cast<float>(first_variance_),
+            static_cast<float>(tau2_)};
+  }
+
   /// FFBS. Returns the sum of the new path's squared moves, each divided by its gap.
   template <class Observe>
   double redraw_series(Index series, const Observe& observe, KalmanPasses<simd::Floats>& passes,
                        Rng& rng) {
-    const auto start = [&](Index v) {
-      return Normal<simd::Floats>{global_.alpha().load(0, v),
-                                  simd::all(static_cast<float>(first_variance_))};
-    };
     const Range nodes = states_.nodes(series);
-    const WalkModel model{&states_, nodes, static_cast<float>(tau2_), start, observe};
+    const auto model = series_model(walk(), series, observe);
     Rows<float>& values = states_.values;
     passes.filter(model);
     passes.sample(model, rng, [&](Index t, Index v, simd::Floats draw) {
@@ -142,6 +190,7 @@ class BasicRandomWalk {
   LearnedVariance tau2_rule_;
   double tau2_;
   double first_variance_;
+  WalkMoves mixer_;
   WalkStates states_;
   double moves_ = 0;
   double log_gaps_ = 0;

@@ -61,16 +61,19 @@ inline std::vector<Block> make_blocks(const Corpus& corpus, Index components) {
 class Update {
  public:
   Update(const Rows<Count>& counts, std::span<const Block> blocks, StreamKey key, Phase phase,
-         Index threads)
+         Index sweep, Index threads)
       : counts_(&counts),
         columns_{0, counts.columns()},
         blocks_(blocks),
         key_(key),
         rng_(key),
         phase_(phase),
+        sweep_(sweep),
         threads_(threads) {}
 
   [[nodiscard]] Phase phase() const { return phase_; }
+  /// Counted from 1.
+  [[nodiscard]] Index sweep() const { return sweep_; }
   [[nodiscard]] bool learns() const { return phase_ != Phase::settling; }
   /// The stream for global draws. Code inside `sum` must use the one that it is handed.
   [[nodiscard]] Rng& rng() { return rng_; }
@@ -95,7 +98,7 @@ class Update {
 
   /// The update for a prior that holds some of this one's components.
   [[nodiscard]] Update part(Range components) {
-    Update inner(*counts_, blocks_, key_.child(stages_++), phase_, threads_);
+    Update inner(*counts_, blocks_, key_.child(stages_++), phase_, sweep_, threads_);
     inner.columns_ = {columns_.begin + components.begin, columns_.begin + components.end};
     return inner;
   }
@@ -107,6 +110,7 @@ class Update {
   StreamKey key_;
   Rng rng_;
   Phase phase_;
+  Index sweep_;
   Index threads_;
   Index stages_ = 0;
 };

@@ -3,9 +3,10 @@
 #include <bayestext/components/kalman.hpp>
 #include <bayestext/core/panel.hpp>
 #include <bayestext/math/rows.hpp>
+#include <bayestext/priors/mean_process.hpp>
 
 #include <cstdint>
-#include <span>
+#include <functional>
 #include <vector>
 
 namespace bayestext {
@@ -57,6 +58,9 @@ class WalkStates {
 
   [[nodiscard]] Index series() const { return std::ssize(starts_) - 1; }
   [[nodiscard]] Range nodes(Index series) const { return {starts_[series], starts_[series + 1]}; }
+  [[nodiscard]] Range nodes(Range series) const {
+    return {starts_[series.begin], starts_[series.end]};
+  }
   [[nodiscard]] const Node& node(Index index) const { return nodes_[index]; }
   [[nodiscard]] Index node_of(Index context) const { return node_of_[context]; }
 
@@ -69,21 +73,55 @@ class WalkStates {
   std::vector<Index> node_of_;
 };
 
+/// The states together with their prior, as the moves see them.
+struct Walk {
+  WalkStates* states;
+  const Rows<float>* alpha;
+  float first_variance;
+  float tau2;
+
+  /// The prior of a series' first node.
+  [[nodiscard]] Normal<simd::Floats> first(Index v) const {
+    return {alpha->load(0, v), simd::all(first_variance)};
+  }
+  /// From the node before.
+  [[nodiscard]] Transition<simd::Floats> transition(Index node) const {
+    return {.variance = simd::all(states->node(node).gap * tau2)};
+  }
+};
+
+/// What eta says about each node.
+class EtaObservations {
+ public:
+  EtaObservations(const WalkStates& states, const Logits& logits)
+      : states_(&states), eta_(&logits.eta), precision_(logits.precision()) {}
+
+  Observation<simd::Floats> operator()(Index node, Index v) const {
+    const Index context = states_->node(node).context;
+    if (context == WalkStates::no_context) return {};
+    return {eta_->load(context, v), precision_.load(0, v)};
+  }
+
+ private:
+  const WalkStates* states_;
+  const Rows<float>* eta_;
+  Rows<float> precision_;
+};
+
 /// A run of nodes as a `KalmanModel`, with the components in vector lanes.
 /// `start(v)` is the first node's prior and `observe(node, v)` is a node's observation.
 template <class Start, class Observe>
 struct WalkModel {
-  const WalkStates* states;
+  Walk walk;
   Range nodes;
-  float tau2;
   Start start;
   Observe observe;
 
   [[nodiscard]] Index steps() const { return nodes.size(); }
-  [[nodiscard]] Index columns() const { return states->values.vectors(); }
+  [[nodiscard]] Index columns() const { return walk.states->values.vectors(); }
   [[nodiscard]] Normal<simd::Floats> first(Index v) const { return start(v); }
   [[nodiscard]] Transition<simd::Floats> transition(Index t, Index /*v*/) const {
-    return {.variance = simd::all(states->node(nodes.begin + t).gap * tau2)};
+    return walk.transition(nodes.begin + t);
   }
   [[nodiscard]] Observation<simd::Floats> observation(Index t, Index v) const {
     return observe(nodes.begin + t, v);
@@ -91,6 +129,13 @@ struct WalkModel {
 };
 
 template <class Start, class Observe>
-WalkModel(const WalkStates*, Range, float, Start, Observe) -> WalkModel<Start, Observe>;
+WalkModel(Walk, Range, Start, Observe) -> WalkModel<Start, Observe>;
+
+/// A whole series as a `KalmanModel`.
+template <class Observe>
+auto series_model(const Walk& walk, Index series, const Observe& observe) {
+  return WalkModel{walk, walk.states->nodes(series), [walk](Index v) { return walk.first(v); },
+                   std::cref(observe)};
+}
 
 }  // namespace bayestext

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <bayestext/math/draws.hpp>
+#include <bayestext/priors/update.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace bayestext {
+
+/// A symmetric random-walk proposal whose size adapts during warm-up, and only then.
+class TunedStep {
+ public:
+  /// Steps of nearly one length, up or down, waste fewer proposals than normal ones do.
+  double propose(Rng& rng) const {
+    return size_ * ((draw_below(2, rng) == 0 ? -1 : 1) + 0.3 * draw_normal(rng));
+  }
+
+  /// Decides on a proposal, and learns from it.
+  bool decide(double log_ratio, Update& update) {
+    const bool accepted = accept(log_ratio, update.rng());
+    if (update.phase() == Phase::warmup) {
+      const double speed = std::max(0.05, 1 / std::sqrt(++tunings_));
+      size_ = std::clamp(size_ * std::exp(speed * ((accepted ? 1 : 0) - wanted)), 1e-5, 2.0);
+    }
+    return accepted;
+  }
+
+ private:
+  static constexpr double wanted = 0.33;
+
+  double size_ = 0.2;
+  double tunings_ = 0;
+};
+
+}  // namespace bayestext
