@@ -6,7 +6,7 @@ project(bayestext VERSION ${version} LANGUAGES CXX)
 
 option(BAYESTEXT_EXAMPLES "Build the examples and the bayestext program" ${PROJECT_IS_TOP_LEVEL})
 option(BAYESTEXT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-option(BAYESTEXT_IO "Offer bayestext::io (zlib, Hinnant's date)" ${BAYESTEXT_EXAMPLES})
+option(BAYESTEXT_IO "Offer bayestext::io (zlib, Hinnant's date, nlohmann-json)" ${BAYESTEXT_EXAMPLES})
 option(BAYESTEXT_TEXT "Offer bayestext::text (ICU)" ${BAYESTEXT_EXAMPLES})
 
 include(cmake/Library.cmake)

@@ -21,7 +21,8 @@ struct OutputSettings {
 /// What every fit takes.
 struct FitSettings {
   OutputSettings output;
-  Index sweeps = 0;
+  std::optional<Index> sweeps;
+  Index chains = 1;
   std::optional<Index> warmup;
   std::optional<Index> thin;
   Index threads = 0;
@@ -45,8 +46,31 @@ struct EventSettings {
   bool skip_bad_rows = false;
   std::string step = "week";
   std::string model = "smoothed";
-  Index frames = 0;
-  std::optional<double> b, sigma2, tau2, tau2_start;
+  /// Several are compared by held-out likelihood, and the best is fitted.
+  std::vector<Index> frames;
+  std::optional<double> b, sigma2, tau2, tau2_start, tau2_prior;
+  std::optional<Index> moves_every;
+
+  std::optional<std::string> actor_map, since, until;
+  bool drop_self_dyads = false;
+  bool drop_duplicates = false;
+  Index min_dyad_events = 1;
+  Index min_word_count = 1;
+
+  std::optional<std::string> scale;
+  std::vector<std::string> dyads;
+  Index forecast = 0;
+  double interval = 0.9;
+  double curve_megabytes = 1024;
+  std::optional<Index> backtest;
+  std::optional<std::string> disputes, disputes_since, disputes_until;
+};
+
+struct MatchSettings {
+  OutputSettings output;
+  std::string paths;
+  std::string patterns;
+  std::string scale;
 };
 
 struct DocumentSettings {
@@ -92,6 +116,7 @@ struct SimulatedDocumentSettings {
 int fit_events(const EventSettings& settings);
 int fit_lda(const DocumentSettings& settings);
 int fit_jti(const DocumentSettings& settings);
+int match_paths(const MatchSettings& settings);
 int simulate_events(const SimulatedEventSettings& settings);
 int simulate_lda(const SimulatedDocumentSettings& settings);
 int simulate_jti(const SimulatedDocumentSettings& settings);

@@ -28,18 +28,20 @@ Corpus read_documents(const std::string& path, const DocumentSettings& settings)
 
 template <class MakeModel>
 int fit_documents(const DocumentSettings& settings, const MakeModel& make_model) {
-  FitJob job(settings.fit, {settings.file});
+  FitJob job(settings.fit, {settings.file, settings.fit.heldout, settings.vocabulary});
   const Corpus corpus = read_documents(settings.file, settings);
   if (corpus.tokens() == 0) fail(settings.file, ": has no tokens; expected at least one");
   std::optional<Corpus> heldout;
   if (const auto& path = settings.fit.heldout) heldout = read_documents(*path, settings);
 
-  auto model = make_model(corpus, job.chain());
-  const Fit result = job.run(model);
-  io::write_documents(job.folder() / "documents.tsv", result.posterior);
+  auto chains = job.chains([&](const ChainOptions& chain) { return make_model(corpus, chain); });
+  const PooledFit result = job.run(chains);
+  io::write_documents(job.folder() / "documents.tsv", result.posterior());
   if (heldout) {
-    job.add_heldout(complete_documents(model.prior(), result.posterior, *heldout,
-                                       {.seed = settings.fit.seed, .threads = model.threads()}),
+    // The pooled components are numbered as in this chain.
+    const auto& prior = chains.models[result.modes.front().chains.front()].prior();
+    job.add_heldout(complete_documents(prior, result.posterior(), *heldout,
+                                       {.seed = settings.fit.seed, .threads = job.threads()}),
                     "document completion");
   }
   return job.finish(result);

@@ -1,68 +1,124 @@
 #include "commands.hpp"
+#include "event_inputs.hpp"
+#include "event_reports.hpp"
 #include "fit_job.hpp"
 
-#include <bayestext/io/read_events.hpp>
-#include <bayestext/models/events.hpp>
-
-#include <map>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace bayestext::cli {
 namespace {
 
-EventLog read_events(const std::vector<std::string>& files, const EventSettings& settings) {
-  return io::read_events(
-      {files.begin(), files.end()},
-      {.format = settings.fit.format == "acl" ? io::EventFormat::acl : io::EventFormat::table,
-       .date_column = settings.date_column,
-       .source_column = settings.source_column,
-       .target_column = settings.target_column,
-       .word_column = settings.word_column,
-       .date_format = settings.date_format,
-       .skip_bad_rows = settings.skip_bad_rows});
+std::vector<std::optional<std::string>> files_read(const EventSettings& settings) {
+  std::vector files{settings.fit.heldout, settings.scale, settings.disputes, settings.actor_map};
+  files.insert(files.end(), settings.files.begin(), settings.files.end());
+  return files;
 }
 
-TimeStep time_step(const std::string& name) {
-  using enum TimeStep;
-  return std::map<std::string, TimeStep>{
-      {"day", day}, {"week", week}, {"month", month}, {"year", year}}
-      .at(name);
+EventOptions model_options(const EventSettings& settings, Index frames) {
+  EventOptions options{.frames = frames, .b_total = settings.b, .sigma2 = settings.sigma2,
+                       .moves_every = settings.moves_every, .tau2 = settings.tau2};
+  options.tau2_start = settings.tau2_start.value_or(options.tau2_start);
+  options.tau2_prior.value = settings.tau2_prior.value_or(options.tau2_prior.value);
+  return options;
 }
 
 template <class Model>
-int fit_model(Model model, FitJob& job, const EventCorpus& events, const EventSettings& settings) {
-  const auto& path = settings.fit.heldout;
-  HeldOutTokens heldout(events, path ? read_events({*path}, settings) : EventLog());
-  const Fit result = job.run(model, heldout);
-  io::write_contexts(job.folder() / "contexts.tsv", events, result.posterior);
-  job.summary()["dyads"] = events.dyads.size();
-  job.summary()["steps"] = events.panel().steps();
-  job.add_dropped(events.dropped);
-  if (path) job.add_heldout(heldout.score(), "events whose word and context occur in training");
-  return job.finish(result);
-}
+class EventsCommand {
+ public:
+  using Make = Model (*)(const Corpus&, const EventOptions&, const ChainOptions&);
+
+  EventsCommand(const EventSettings& settings, Make make) : settings_(settings), make_(make) {
+    // Frames keep improving through a long warm-up, which small data can afford.
+    job_.set_default_sweeps(events_.corpus.tokens() <= 100'000 ? 10'000 : 4000);
+    if (const auto& steps = settings.backtest) past_and_future_ = hold_out_last_steps(inputs_.log, inputs_.step(), *steps);
+    // Finds a bad number of frames, or too little memory for curves, before any sampling.
+    for (const Index frames : settings.frames) static_cast<void>(curve_plan(frames));
+  }
+
+  int run() {
+    const std::vector<FrameComparison> comparison = settings_.frames.size() > 1 ? compare() : std::vector<FrameComparison>();
+    const Index frames = comparison.empty() ? settings_.frames.front() : comparison.front().frames;
+    const PooledFit fit = fit_and_report(frames);
+    if (!comparison.empty()) report_comparison(job_, comparison);
+    if (past_and_future_ && !FitJob::stopped()) run_backtest(frames, past_and_future_->first, past_and_future_->second);
+    return job_.finish(fit);
+  }
+
+ private:
+  [[nodiscard]] Chains<Model> chains_for(const EventCorpus& events, Index frames, std::optional<Index> count = {}) const {
+    return job_.chains([&](const ChainOptions& chain) { return make_(events.corpus, model_options(settings_, frames), chain); }, count);
+  }
+
+  [[nodiscard]] CurvePlan curve_plan(Index frames) const {
+    return {events_, frames, settings_.fit.chains, Schedule(job_.run_options()).draws(),
+            {scale_, inputs_.dyads(events_), settings_.forecast, settings_.curve_megabytes}};
+  }
+
+  PooledFit fit_and_report(Index frames) {
+    Chains<Model> chains = chains_for(events_, frames);
+    const Index count = chains.size();
+    std::vector curves(count, CurveDraws(curve_plan(frames)));
+    std::vector<NewEvents> heldout;
+    std::vector<Impurity> impurity;
+    std::vector<ConflictDraws> conflict;
+    if (inputs_.heldout) heldout.resize(count, NewEvents(events_, *inputs_.heldout));
+    if (scale_) impurity.resize(count, Impurity(*scale_));
+    if (cases_) conflict.resize(count, ConflictDraws(*cases_, settings_.model == "smoothed"));
+
+    PooledFit fit = job_.run(chains, curves, heldout, impurity, conflict);
+    chains.models.clear();
+    io::write_contexts(job_.folder() / "contexts.tsv", events_, fit.posterior());
+    report_data(job_, events_);
+    report_curves(job_, events_, curves, fit, settings_.interval);
+    if (inputs_.heldout) report_heldout(job_, *inputs_.heldout, merged(heldout));
+    if (scale_) report_impurity(job_, merged(impurity), impurity_baselines(*scale_, events_.corpus, frames));
+    if (cases_ && !FitJob::stopped()) report_conflict(job_, events_, conflict);
+    return fit;
+  }
+
+  /// On the held-out file, or else on every tenth event.
+  std::vector<FrameComparison> compare() {
+    const auto [log, heldout] = inputs_.heldout ? std::pair(inputs_.log, *inputs_.heldout) : hold_out_tenth(inputs_.log);
+    const EventCorpus training = make_event_corpus(log, inputs_.step());
+    std::vector<std::pair<Index, NewEvents>> fits;
+    for (const Index frames : settings_.frames) {
+      Chains<Model> chains = chains_for(training, frames);
+      std::vector scores(chains.size(), NewEvents(training, heldout));
+      job_.sample(concat(frames, " frames "), chains, scores);
+      if (FitJob::stopped()) fail("stopped while comparing numbers of frames; nothing was written");
+      fits.emplace_back(frames, merged(scores));
+    }
+    return compare_frames(fits);
+  }
+
+  void run_backtest(Index frames, const EventLog& past, const EventLog& future) {
+    const EventCorpus training = make_event_corpus(past, inputs_.step());
+    Chains<Model> chain = chains_for(training, frames, 1);
+    std::vector<FinalStates> states(1);
+    const std::vector<Fit> fits = job_.sample("backtest ", chain, states);
+    if (FitJob::stopped()) return job_.note("The backtest was stopped, and has no result.");
+    report_backtest(job_, backtest(training, fits.front().posterior, states.front(), future, settings_.fit.seed, job_.threads()));
+  }
+
+  EventSettings settings_;
+  Make make_;
+  FitJob job_{settings_.fit, files_read(settings_)};
+  EventInputs inputs_{settings_};
+  EventCorpus events_ = make_event_corpus(inputs_.log, inputs_.step());
+  std::optional<WordScale> scale_ = inputs_.scale(events_);
+  std::optional<ConflictCases> cases_ = inputs_.conflict_cases(events_);
+  std::optional<std::pair<EventLog, EventLog>> past_and_future_;
+};
 
 }  // namespace
 
 int fit_events(const EventSettings& settings) {
-  if (settings.model == "vanilla" && (settings.tau2 || settings.tau2_start)) {
-    fail("tau2 came with the vanilla model; expected --model smoothed");
-  }
-  FitJob job(settings.fit, settings.files);
-  const EventCorpus events =
-      make_event_corpus(read_events(settings.files, settings), time_step(settings.step));
-  EventOptions options{.frames = settings.frames,
-                       .b_total = settings.b,
-                       .sigma2 = settings.sigma2,
-                       .tau2 = settings.tau2};
-  options.tau2_start = settings.tau2_start.value_or(options.tau2_start);
-  if (settings.model == "vanilla") {
-    return fit_model(make_vanilla_events(events.corpus, options, job.chain()), job, events,
-                     settings);
-  }
-  return fit_model(make_smoothed_events(events.corpus, options, job.chain()), job, events,
-                   settings);
+  if (settings.model == "smoothed") return EventsCommand(settings, make_smoothed_events<>).run();
+  if (settings.tau2 || settings.tau2_start || settings.tau2_prior) fail("tau2 came with the vanilla model; expected --model smoothed");
+  return EventsCommand(settings, make_vanilla_events<>).run();
 }
 
 }  // namespace bayestext::cli

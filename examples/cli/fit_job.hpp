@@ -6,13 +6,15 @@
 
 #include <bayestext/analysis/held_out_tokens.hpp>
 #include <bayestext/core/version.hpp>
+#include <bayestext/io/write_analyses.hpp>
 #include <bayestext/io/write_results.hpp>
-#include <bayestext/models/admixture.hpp>
-#include <bayestext/run/fit.hpp>
+#include <bayestext/run/chains.hpp>
 
+#include <atomic>
 #include <csignal>
 #include <iomanip>
 #include <iostream>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,36 +23,59 @@ namespace bayestext::cli {
 /// What all fits share: the run with its progress bar, the common files and the closing words.
 class FitJob {
  public:
-  FitJob(const FitSettings& settings, std::vector<std::string> inputs)
+  /// `inputs` are the files that the fit reads, which it must not replace.
+  FitJob(const FitSettings& settings, const std::vector<std::optional<std::string>>& inputs)
       : settings_(settings),
-        schedule_(run_options()),
         folder_(settings.output,
-                {"summary.json", "components.tsv", "contexts.tsv", "documents.tsv", "trace.csv"},
-                with_heldout(std::move(inputs))) {}
+                {"summary.json", "components.tsv", "contexts.tsv", "documents.tsv", "trace.csv", "diagnostics.tsv",
+                 "modes.tsv", "curves.tsv", "heldout.tsv", "frames.tsv"},
+                inputs) {}
 
   [[nodiscard]] const OutputFolder& folder() const { return folder_; }
-  [[nodiscard]] ChainOptions chain() const {
-    return {.seed = settings_.seed, .threads = settings_.threads};
-  }
   [[nodiscard]] Json& summary() { return summary_; }
+  [[nodiscard]] Index threads() const { return settings_.threads > 0 ? settings_.threads : available_threads(); }
+  [[nodiscard]] static bool stopped() { return interrupted != 0; }
+  [[nodiscard]] RunOptions run_options() const {
+    return {settings_.sweeps.value_or(default_sweeps_), settings_.warmup, settings_.thin};
+  }
+  void set_default_sweeps(Index sweeps) { default_sweeps_ = sweeps; }
 
-  /// Fits `model` and writes the common tables. Ctrl-C ends the run early and keeps what it has.
-  template <class Model, class... Observers>
-  Fit run(Model& model, Observers&... observers) {
+  template <class Make>
+  auto chains(const Make& make, std::optional<Index> count = {}) const {
+    return make_chains(count.value_or(settings_.chains), {.seed = settings_.seed, .threads = settings_.threads}, make);
+  }
+
+  /// Fits the chains under a progress bar. Ctrl-C ends them early.
+  template <class Model, class... ObserverLists>
+  std::vector<Fit> sample(const std::string& label, Chains<Model>& chains, ObserverLists&... observers) {
     std::signal(SIGINT, interrupt);
     std::signal(SIGTERM, interrupt);
-    Fit result = [&] {
-      ProgressBar bar(schedule_.sweeps(), settings_.output.quiet);
-      return fit(model, run_options(), observers..., [&](const Model&, const Progress&) {
-        bar.advance();
-        return interrupted == 0 ? Control::proceed : Control::stop;
-      });
-    }();
-    folder_.clear();
-    io::write_components(folder_ / "components.tsv", result.posterior, settings_.top_words);
-    io::write_traces(folder_ / "trace.csv", std::span(&result.trace, 1));
-    summarise(result, model.threads());
-    return result;
+    ProgressBar bar(label, chains.size() * Schedule(run_options()).sweeps(), settings_.output.quiet);
+    std::vector progress(chains.size(), [&bar](const Model&, const Progress&) {
+      bar.advance();
+      return stopped() ? Control::stop : Control::proceed;
+    });
+    return fit_chains(chains, run_options(), observers..., progress);
+  }
+
+  /// The main fit: samples, pools, judges convergence and writes the common tables.
+  template <class Model, class... ObserverLists>
+  PooledFit run(Chains<Model>& chains, ObserverLists&... observers) {
+    std::vector<Fit> fits = sample("", chains, observers...);
+    summarise(fits, chains.side_by_side, chains.models.front().threads());
+    PooledFit pooled = pool(std::move(fits));
+    write_tables(pooled);
+    return pooled;
+  }
+
+  template <class... Parts>
+  void note(const Parts&... parts) {
+    notes_.push_back(concat(std::setprecision(4), parts...));
+  }
+
+  void add_verdict(const std::string& sentence, bool converged) {
+    convergence_.verdict.push_back(sentence);
+    convergence_.converged = convergence_.converged && converged;
   }
 
   void add_heldout(const HeldOutScore& score, const std::string& method) {
@@ -59,70 +84,67 @@ class FitJob {
                            {"tokens", score.tokens},
                            {"unseen_words", score.unseen_words},
                            {"unseen_contexts", score.unseen_contexts}};
-    notes_.push_back(score.tokens == 0
-                         ? "No held-out token has a word and context seen in training."
-                         : concat("Held-out log likelihood: ", score.per_token(), " for each of ",
-                                  score.tokens, " tokens."));
-  }
-
-  void add_dropped(const DroppedRows& dropped) {
-    summary_["dropped_rows"] = dropped;
-    for (const auto& [reason, rows] : dropped)
-      notes_.push_back(concat("Rows dropped (", reason, "): ", rows, '.'));
+    if (score.tokens == 0) return note("No held-out token has a word and context seen in training.");
+    note("Held-out log likelihood: ", score.per_token(), " for each of ", score.tokens, " tokens.");
   }
 
   /// Writes summary.json last, as the mark of a whole result. Returns the exit status.
-  int finish(const Fit& result) {
+  int finish(const PooledFit& fit) {
+    summary_["convergence"] = {{"converged", convergence_.converged}, {"modes", fit.modes.size()}, {"verdict", convergence_.verdict}};
     summary_["options"] = options();
     folder_.write("summary.json", summary_);
     if (!settings_.output.quiet) {
-      print_top_words(result.posterior);
-      std::cout << '\n';
-      for (const std::string& note : notes_) std::cout << note << '\n';
-      std::cout << "Results are in " << settings_.output.directory << '\n';
+      print_top_words(fit.posterior());
+      for (const auto* lines : {&notes_, &convergence_.verdict}) {
+        std::cout << '\n';
+        for (const std::string& line : *lines) std::cout << line << '\n';
+      }
+      std::cout << "\nResults are in " << settings_.output.directory << '\n';
     }
-    if (result.progress.finished()) return 0;
-    std::cerr << "bayestext: stopped after sweep " << result.progress.sweep << " of "
-              << schedule_.sweeps() << "; the results cover that much\n";
+    if (summary_["finished"] == true) return 0;
+    std::cerr << "bayestext: stopped early; the results cover the sweeps that were done\n";
     return 128 + interrupted;
   }
 
  private:
-  static inline volatile std::sig_atomic_t interrupted = 0;
+  static inline std::atomic<int> interrupted = 0;
 
   static void interrupt(int signal) {
     interrupted = signal;
     std::signal(signal, SIG_DFL);  // A second one ends the program at once.
   }
 
-  [[nodiscard]] RunOptions run_options() const {
-    return {settings_.sweeps, settings_.warmup, settings_.thin};
+  void summarise(const std::vector<Fit>& fits, Index side_by_side, Index threads_each) {
+    const Fit& first = fits.front();
+    const Corpus& corpus = first.posterior.corpus();
+    const double log_joint = first.trace["log_joint"][first.trace.sweeps() - 1];
+    double seconds = 0;
+    for (const Fit& fit : fits) seconds += fit.progress.sampling_seconds / static_cast<double>(side_by_side);
+    summary_.update(Json{{"tokens", corpus.tokens()},
+                         {"contexts", corpus.contexts()},
+                         {"vocabulary", corpus.vocabulary().size()},
+                         {"components", first.posterior.components()},
+                         {"chains", fits.size()},
+                         {"sweeps", first.progress.sweep},
+                         {"warmup", first.trace.warmup()},
+                         {"draws", first.posterior.draws()},
+                         {"finished", std::ranges::all_of(fits, &Progress::finished, &Fit::progress)},
+                         {"threads", side_by_side * threads_each},
+                         {"sampling_seconds", seconds},
+                         {"log_joint_per_token", log_joint / static_cast<double>(corpus.tokens())}});
+    note(first.progress.sweep, " sweeps", fits.size() > 1 ? concat(" of ", fits.size(), " chains") : "", " over ",
+         corpus.tokens(), " tokens in ", corpus.contexts(), " contexts took ", std::fixed, std::setprecision(1), seconds, " s.");
   }
 
-  [[nodiscard]] std::vector<std::string> with_heldout(std::vector<std::string> inputs) const {
-    if (const auto& heldout = settings_.heldout) inputs.push_back(*heldout);
-    return inputs;
-  }
-
-  void summarise(const Fit& result, Index threads) {
-    const Corpus& corpus = result.posterior.corpus();
-    const double log_joint = result.trace["log_joint"][result.trace.sweeps() - 1];
-    summary_.update(
-        Json{{"tokens", corpus.tokens()},
-             {"contexts", corpus.contexts()},
-             {"vocabulary", corpus.vocabulary().size()},
-             {"components", result.posterior.components()},
-             {"sweeps", result.progress.sweep},
-             {"warmup", schedule_.warmup()},
-             {"draws", result.posterior.draws()},
-             {"finished", result.progress.finished()},
-             {"threads", threads},
-             {"sampling_seconds", result.progress.sampling_seconds},
-             {"log_joint_per_token", log_joint / static_cast<double>(corpus.tokens())}});
-    notes_.insert(notes_.begin(),
-                  concat(result.progress.sweep, " sweeps over ", corpus.tokens(), " tokens in ",
-                         corpus.contexts(), " contexts took ", std::setprecision(3),
-                         result.progress.sampling_seconds, " s."));
+  void write_tables(const PooledFit& fit) {
+    convergence_ = assess_convergence(fit);
+    folder_.clear();
+    io::write_components(folder_ / "components.tsv", fit.posterior(), settings_.top_words);
+    io::write_traces(folder_ / "trace.csv", fit.traces);
+    io::write_diagnostics(folder_ / "diagnostics.tsv", convergence_);
+    if (fit.modes.size() == 1) return;
+    io::write_modes(folder_ / "modes.tsv", fit);
+    convergence_.verdict.back() += " modes.tsv has each mode's top words.";
   }
 
   [[nodiscard]] Json options() const {
@@ -143,7 +165,7 @@ class FitJob {
     for (Index k = 0; k < posterior.components(); ++k) {
       std::string words;
       for (const auto& [word, probability] : posterior.top_words(k, 10)) {
-        if (words.size() < 80) words += "  " + word;
+        if (words.size() < 70) words += (words.empty() ? "  " : ", ") + io::readable(word);
       }
       // Users' text must not steer the terminal.
       std::ranges::replace_if(words, [](unsigned char c) { return c < ' '; }, ' ');
@@ -154,11 +176,12 @@ class FitJob {
   }
 
   FitSettings settings_;
-  Schedule schedule_;
+  Index default_sweeps_ = RunOptions().sweeps;
   OutputFolder folder_;
   Json summary_ = {
       {"version", version}, {"command", settings_.command}, {"dropped_rows", Json::object()}};
   std::vector<std::string> notes_;
+  Convergence convergence_;
 };
 
 }  // namespace bayestext::cli

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,15 +20,15 @@ class OutputFolder {
  public:
   /// `names` are all the files that the command may write, and `inputs` those that it reads.
   OutputFolder(const OutputSettings& settings, std::vector<std::string> names,
-               const std::vector<std::string>& inputs = {})
+               const std::vector<std::optional<std::string>>& inputs = {})
       : directory_(settings.directory), names_(std::move(names)) {
     for (const std::string& name : names_) {
       const io::Path path = *this / name;
       if (!std::filesystem::exists(path)) continue;
-      for (const std::string& input : inputs) {
+      for (const auto& input : inputs) {
         std::error_code missing;
-        if (std::filesystem::equivalent(path, input, missing)) {
-          fail(input, " is an input and would be replaced; expected another --out");
+        if (input && std::filesystem::equivalent(path, *input, missing)) {
+          fail(*input, " is an input and would be replaced; expected another --out");
         }
       }
       if (!settings.overwrite)

@@ -7,7 +7,9 @@
 #include <chrono>
 #include <cmath>
 #include <iostream>
+#include <mutex>
 #include <string>
+#include <utility>
 
 namespace bayestext::cli {
 
@@ -15,7 +17,7 @@ namespace bayestext::cli {
 /// as a line every half minute.
 class ProgressBar {
  public:
-  ProgressBar(Index sweeps, bool quiet) : sweeps_(sweeps), quiet_(quiet) {}
+  ProgressBar(std::string label, Index sweeps, bool quiet) : label_(std::move(label)), sweeps_(sweeps), quiet_(quiet) {}
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar() {
@@ -23,6 +25,7 @@ class ProgressBar {
   }
 
   void advance() {
+    const std::scoped_lock lock(mutex_);
     ++done_;
     const double seconds = std::chrono::duration<double>(Clock::now() - start_).count();
     if (quiet_ || seconds - shown_at_ < (terminal_ ? 0.2 : 30)) return;
@@ -30,7 +33,7 @@ class ProgressBar {
     const double left = seconds * static_cast<double>(sweeps_ - done_) / static_cast<double>(done_);
     const Index filled = width * done_ / sweeps_;
     const std::string line =
-        concat('[', std::string(filled, '#'), std::string(width - filled, '.'), "] sweep ", done_,
+        concat(label_, '[', std::string(filled, '#'), std::string(width - filled, '.'), "] sweep ", done_,
                " of ", sweeps_, ", ", duration(std::lround(left)), " left");
     std::cerr << (terminal_ ? '\r' + line + erase_rest : line + '\n') << std::flush;
   }
@@ -46,10 +49,12 @@ class ProgressBar {
     return concat(seconds / 3600, " h ", seconds / 60 % 60, " min");
   }
 
+  std::string label_;
   Index sweeps_;
   bool quiet_;
   bool terminal_ = isatty(STDERR_FILENO) != 0;
   Clock::time_point start_ = Clock::now();
+  std::mutex mutex_;  // Chains may run side by side.
   Index done_ = 0;
   double shown_at_ = 0;
 };

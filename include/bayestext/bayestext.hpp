@@ -1,10 +1,11 @@
 #pragma once
 
 // The core of the library, which needs only Eigen and header-only Boost.
-// testing/testing.hpp, io/io.hpp and text/tokenizer.hpp are included separately.
+// analysis/analysis.hpp, testing/testing.hpp, io/io.hpp and text/tokenizer.hpp come separately.
 
 #include <bayestext/analysis/held_out_documents.hpp>
 #include <bayestext/analysis/held_out_tokens.hpp>
+#include <bayestext/analysis/new_events.hpp>
 #include <bayestext/components/beta_switch.hpp>
 #include <bayestext/components/conjugate.hpp>
 #include <bayestext/components/dirichlet_multinomial.hpp>
@@ -14,9 +15,11 @@
 #include <bayestext/components/per_cell_laplace.hpp>
 #include <bayestext/components/slice.hpp>
 #include <bayestext/core/event_corpus.hpp>
+#include <bayestext/core/event_filter.hpp>
 #include <bayestext/core/version.hpp>
 #include <bayestext/models/events.hpp>
 #include <bayestext/models/jti.hpp>
 #include <bayestext/models/lda.hpp>
 #include <bayestext/models/simulation.hpp>
+#include <bayestext/run/chains.hpp>
 #include <bayestext/run/fit.hpp>

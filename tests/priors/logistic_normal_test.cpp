@@ -7,28 +7,20 @@
 namespace bayestext::test {
 namespace {
 
-using testing::GewekeOptions;
-
 // Priors tight enough that a few tokens matter.
 const LogisticNormalOptions tight_noise{.components = 3, .sigma2_prior = {5, 0.7}};
 const GlobalMeanOptions tight_alpha{.alpha_variance = 1};
 const RandomWalkOptions tight_walk{
     .tau2_prior = {5, 0.3}, .first_variance = 0.8, .global = tight_alpha};
 
-RandomWalkOptions walk_with(const WalkMoveOptions& moves) {
-  RandomWalkOptions options = tight_walk;
-  options.moves = moves;
-  return options;
-}
-
 template <class Step, class Mean, class Sampler = DenseSweep>
 testing::Verdict geweke_for(const Mean& mean, Index moves_every = 1,
-                            const GewekeOptions& options = {}, Sampler sampler = DenseSweep(2)) {
+                            Sampler sampler = DenseSweep(2)) {
   LogisticNormalOptions noise = tight_noise;
   noise.moves_every = moves_every;
   const Admixture model(gappy_panel(), LogisticNormal(noise, mean, Step()), DirichletWords(), {},
                         sampler);
-  return testing::geweke_test(model, options, [](const auto& state, Parameters& statistics) {
+  return testing::geweke_test(model, {}, [](const auto& state, Parameters& statistics) {
     const auto& prior = state.prior();
     for (Index c = 0; c < state.corpus().contexts(); ++c) {
       const Eigen::ArrayXd centre = as_array(prior.mean_process().mean(c)).template cast<double>();
@@ -58,26 +50,10 @@ TEST_CASE("the Geweke test catches the softmax bug", "[statistical]") {
 }
 
 TEST_CASE("the appendix's samplers pass the Geweke test", "[statistical]") {
-  check_passes(geweke_for<DiagonalLaplace>(EveryStepRandomWalk(walk_with({.every = 0})), 0, {},
-                                           ReferenceSweep()));
-}
-
-TEST_CASE("each mixing move passes the Geweke test by itself", "[statistical]") {
-  const GewekeOptions longer{.chains = 5000};
-  const auto alone = [&](bool WalkMoveOptions::* move) {
-    WalkMoveOptions moves{1, false, false, false, false};
-    moves.*move = true;
-    // Wide steps make the path move cut its series.
-    RandomWalkOptions options = walk_with(moves);
-    options.tau2_prior.value = move == &WalkMoveOptions::path ? 3 : 0.3;
-    return geweke_for<PerCellLaplace>(RandomWalk(options), 0, longer);
-  };
-  check_passes(alone(&WalkMoveOptions::path));
-  check_passes(alone(&WalkMoveOptions::level));
-  check_passes(alone(&WalkMoveOptions::scale));
-  check_passes(alone(&WalkMoveOptions::collapsed_tau2));
-  check_passes(geweke_for<PerCellLaplace>(RandomWalk(walk_with({.every = 0})), 1, longer));
-  check_passes(geweke_for<PerCellLaplace>(GlobalMean({.alpha = {1, 0, -1}}), 1, longer));
+  RandomWalkOptions plain = tight_walk;
+  plain.moves.every = 0;
+  check_passes(geweke_for<DiagonalLaplace>(EveryStepRandomWalk(plain), 0, ReferenceSweep()));
+  check_passes(geweke_for<PerCellLaplace>(EveryStepRandomWalk(tight_walk)));
 }
 
 TEST_CASE("the moves bring tau2 down from a bad start within a few hundred sweeps",

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bayestext/core/event_corpus.hpp>
 #include <bayestext/core/parallel.hpp>
 #include <bayestext/math/rows.hpp>
 #include <bayestext/run/run.hpp>
@@ -37,23 +36,9 @@ struct HeldOutScore {
 /// the log of the mean over draws of sum_k theta_k phi_kw.
 class HeldOutTokens {
  public:
-  explicit HeldOutTokens(std::vector<Token> tokens) { keep(std::move(tokens)); }
-
-  /// The events of `log` whose word and context occur in `training`.
-  HeldOutTokens(const EventCorpus& training, const EventLog& log) {
-    std::vector<Token> tokens;
-    for (const Event& event : log.events) {
-      const auto word = training.corpus.vocabulary().find(log.words[event.word]);
-      const auto series = training.find({log.actors[event.source], log.actors[event.target]});
-      const auto context =
-          series ? training.context(*series, training.calendar.step_of(event.date)) : std::nullopt;
-      if (word && context) {
-        tokens.push_back({static_cast<std::int32_t>(*context), *word});
-      } else {
-        ++(word ? skipped_.unseen_contexts : skipped_.unseen_words);
-      }
-    }
-    keep(std::move(tokens));
+  explicit HeldOutTokens(std::vector<Token> tokens)
+      : tokens_(std::move(tokens)), sums_(Eigen::ArrayXd::Zero(std::ssize(tokens_))) {
+    std::ranges::sort(tokens_, {}, [](const Token& t) { return std::tie(t.context, t.word); });
   }
 
   template <class Model>
@@ -77,20 +62,11 @@ class HeldOutTokens {
 
   /// Scores no token until it has seen a draw.
   [[nodiscard]] HeldOutScore score() const {
-    HeldOutScore score = skipped_;
-    if (draws_ == 0) return score;
-    score.log_likelihood = (sums_ / static_cast<double>(draws_)).log().sum();
-    score.tokens = sums_.size();
-    return score;
+    if (draws_ == 0) return {};
+    return {(sums_ / static_cast<double>(draws_)).log().sum(), sums_.size()};
   }
 
  private:
-  void keep(std::vector<Token> tokens) {
-    tokens_ = std::move(tokens);
-    std::ranges::sort(tokens_, {}, [](const Token& t) { return std::tie(t.context, t.word); });
-    sums_.setZero(std::ssize(tokens_));
-  }
-
   void check(const Corpus& corpus) const {
     for (const auto [context, word] : tokens_) {
       require_between<Index>("a held-out token's context", context, 0, corpus.contexts() - 1);
@@ -100,7 +76,6 @@ class HeldOutTokens {
 
   std::vector<Token> tokens_;
   Eigen::ArrayXd sums_;
-  HeldOutScore skipped_;
   Index draws_ = 0;
 };
 

@@ -97,6 +97,13 @@ class Impurity {
     draws_.push_back(impurity(scale_, counts));
   }
 
+  /// Adds another chain's draws. Its components stay apart, so they need no alignment.
+  void merge(const Impurity& other) {
+    draws_.insert(draws_.end(), other.draws_.begin(), other.draws_.end());
+    sums_.conservativeResize(std::ssize(scale_.entries()), sums_.cols() + other.sums_.cols());
+    if (!other.draws_.empty()) sums_.rightCols(other.sums_.cols()) = other.sums_;
+  }
+
   [[nodiscard]] const std::vector<double>& draws() const { return draws_; }
   /// The posterior mean; NaN before the first draw.
   [[nodiscard]] double value() const {

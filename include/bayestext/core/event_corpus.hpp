@@ -39,6 +39,28 @@ struct EventCorpus {
     return place - dyads.begin();
   }
 
+  [[nodiscard]] Index series_of(const Dyad& dyad) const {
+    if (const auto series = find(dyad)) return *series;
+    const Dyad& busiest = dyads[busiest_series().front()];
+    fail("the dyad ", dyad.source, ':', dyad.target, " has no events; expected one such as ", busiest.source, ':', busiest.target);
+  }
+
+  /// Those with the most events first.
+  [[nodiscard]] std::vector<Index> busiest_series() const {
+    std::vector<Index> order(dyads.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](Index s) {
+      const Range own = panel().contexts(s);
+      return std::pair(corpus.tokens(own.begin).begin - corpus.tokens(own.end - 1).end, s);
+    });
+    return order;
+  }
+
+  [[nodiscard]] Index events_at(Index series, Index step) const {
+    const auto own = context(series, step);
+    return own ? corpus.tokens(*own).size() : 0;
+  }
+
   /// The dyad's context at `step`, if it has events then.
   [[nodiscard]] std::optional<Index> context(Index series, Index step) const {
     const Index next = panel().context_from(series, step);

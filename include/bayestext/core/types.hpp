@@ -19,6 +19,7 @@ inline constexpr Index words = 100'000'000;
 inline constexpr Index components = 10'000;
 inline constexpr Index steps = 200'000;
 inline constexpr Index sweeps = 100'000'000;
+inline constexpr Index chains = 256;
 inline constexpr Index threads = 4096;
 /// Within this range the product of a context factor and a word factor is a normal float.
 inline constexpr double smallest_prior = 1e-8;

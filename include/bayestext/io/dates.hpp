@@ -46,22 +46,22 @@ inline std::optional<Date> parse_date(const std::string& text) {
                            "%d%b%Y", "%b %d, %Y", "%b %d %Y", "%a, %d %b %Y", "%a, %b %d, %Y"});
 }
 
-/// A column of dates. Whether 03/04/2017 has its day or its month first is decided once the whole
-/// column is in, by the dates that can be read only one way.
-class DateColumn {
+/// The dates of a table. Whether 03/04/2017 has its day or its month first is decided once the whole
+/// table is in, by the dates that can be read only one way.
+class DateColumns {
  public:
   /// An empty `format` accepts the usual spellings.
-  DateColumn(const Table& table, Index column, std::string format)
-      : table_(&table), column_(column), format_(std::move(format)) {}
+  DateColumns(const Table& table, std::string format)
+      : table_(&table), format_(std::move(format)) {}
 
   static std::string expected() {
     return concat("a date such as 2021-01-04, in the years ", first_year, " to ", last_year);
   }
 
-  /// Reads the current row. Returns a key for `resolve`'s result, or nothing for a bad date.
-  std::optional<WordId> read() {
-    const WordId key = spellings_.add((*table_)[column_]);
-    if (key == std::ssize(readings_)) readings_.push_back(interpret(spellings_[key]));
+  /// Reads a cell of the current row. Returns a key for `resolve`'s result, or nothing for a bad date.
+  std::optional<WordId> read(Index column) {
+    const WordId key = spellings_.add((*table_)[column]);
+    if (key == std::ssize(readings_)) readings_.push_back(interpret(spellings_[key], column));
     if (!readings_[key].day_first && !readings_[key].month_first) return std::nullopt;
     return key;
   }
@@ -74,7 +74,7 @@ class DateColumn {
     const auto either = first([](const Reading& r) { return r.day_first != r.month_first; });
     const auto none = readings_.end();
     const auto describe = [&](auto reading) {
-      return table_->place(reading->line, column_) + ": " +
+      return table_->place(reading->line, reading->column) + ": " +
              shown(spellings_[reading - readings_.begin()]);
     };
     if (day != none && month != none) {
@@ -98,17 +98,17 @@ class DateColumn {
     std::optional<Date> day_first;
     std::optional<Date> month_first;
     Index line;
+    Index column;
   };
 
-  [[nodiscard]] Reading interpret(const std::string& text) const {
+  [[nodiscard]] Reading interpret(const std::string& text, Index column) const {
     const auto plain = format_.empty() ? parse_date(text) : parse_date(text, {format_.c_str()});
-    if (plain || !format_.empty()) return {plain, plain, table_->line()};
+    if (plain || !format_.empty()) return {plain, plain, table_->line(), column};
     return {parse_date(text, {"%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y"}),
-            parse_date(text, {"%m/%d/%Y", "%m.%d.%Y", "%m-%d-%Y"}), table_->line()};
+            parse_date(text, {"%m/%d/%Y", "%m.%d.%Y", "%m-%d-%Y"}), table_->line(), column};
   }
 
   const Table* table_;
-  Index column_;
   std::string format_;
   Vocabulary spellings_;
   std::vector<Reading> readings_;

@@ -1,8 +1,11 @@
 #pragma once
 
-// Readers and writers. Link the CMake target bayestext::io, which adds zlib and Hinnant's date.
+// Readers and writers. Link the CMake target bayestext::io, which adds their dependencies.
 
+#include <bayestext/io/paths.hpp>
+#include <bayestext/io/read_annotations.hpp>
 #include <bayestext/io/read_counts.hpp>
 #include <bayestext/io/read_documents.hpp>
 #include <bayestext/io/read_events.hpp>
+#include <bayestext/io/write_analyses.hpp>
 #include <bayestext/io/write_results.hpp>

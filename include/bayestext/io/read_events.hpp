@@ -38,7 +38,7 @@ inline void read_event_rows(Table table, const EventFileOptions& options, EventL
   const std::array columns{table.column(options.source_column), table.column(options.target_column),
                            table.column(options.word_column)};
   const std::array<std::string, 3> roles{"source", "target", "word"};
-  DateColumn dates(table, date_column, options.date_format);
+  DateColumns dates(table, options.date_format);
   const std::size_t first = log.events.size();
   std::vector<WordId> date_keys;
   while (table.next()) {
@@ -47,11 +47,11 @@ inline void read_event_rows(Table table, const EventFileOptions& options, EventL
         table.reject(column, expected + " (--skip-bad-rows drops such rows)");
       ++log.dropped[reason];
     };
-    const auto key = dates.read();
+    const auto key = dates.read(date_column);
     const auto* blank = std::ranges::find_if(columns, [&](Index c) { return table[c].empty(); });
     if (!key) {
       drop(date_column, table[date_column].empty() ? "blank date" : "bad date",
-           DateColumn::expected() + ", or one that fits --date-format");
+           DateColumns::expected() + ", or one that fits --date-format");
     } else if (blank != columns.end()) {
       const std::string& role = roles[blank - columns.begin()];
       drop(*blank, "blank " + role, "the event's " + role);

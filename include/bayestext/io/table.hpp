@@ -4,6 +4,7 @@
 #include <bayestext/io/text_file.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -86,6 +87,19 @@ class Table {
 
   [[nodiscard]] Index line() const { return records_.line(); }
   [[nodiscard]] std::string_view operator[](Index column) const { return records_[column]; }
+
+  [[nodiscard]] bool is_missing(Index column) const { return records_[column].empty() || records_[column] == "NA"; }
+
+  /// A decimal comma counts as a point, unless it could be setting off thousands.
+  [[nodiscard]] double number(Index column) const {
+    std::string text(records_[column]);
+    if (text.starts_with("\u2212")) text.replace(0, std::string_view("\u2212").size(), "-");
+    const std::size_t comma = text.find(',');
+    if (comma != std::string::npos && text.size() - comma != 4) text[comma] = '.';
+    const auto value = parse_number<double>(text);
+    if (!value || !std::isfinite(*value)) reject(column, "a number such as -2.5");
+    return *value;
+  }
 
   /// "file, line 3, column 2 (source)"
   [[nodiscard]] std::string place(Index line, Index column) const {

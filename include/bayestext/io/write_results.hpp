@@ -1,11 +1,14 @@
 #pragma once
 
 #include <bayestext/core/event_corpus.hpp>
+#include <bayestext/io/paths.hpp>
 #include <bayestext/io/table_writer.hpp>
 #include <bayestext/run/posterior.hpp>
 #include <bayestext/run/trace.hpp>
 
 #include <span>
+#include <string>
+#include <vector>
 
 namespace bayestext::io {
 
@@ -24,15 +27,22 @@ inline void end_with_shares(TableWriter& table, const Posterior& posterior, Inde
 
 }  // namespace detail
 
-/// `component kind word probability`, with each component's most probable words first.
-inline void write_components(const Path& path, const Posterior& posterior,
-                             Index top = limits::words) {
+/// `component kind word probability`, with each component's most probable words first. If the words
+/// are dependency paths, a last column `label` has them in readable form.
+inline void write_components(const Path& path, const Posterior& posterior, Index top = limits::words) {
+  const Vocabulary& words = posterior.corpus().vocabulary();
+  std::vector<std::string> labels;
+  bool labelled = false;
+  for (Index w = 0; w < words.size(); ++w) labelled = labels.emplace_back(readable(words[w])) != words[w] || labelled;
   TableWriter table(path);
-  table.end_row("component", "kind", "word", "probability");
+  table << "component" << "kind" << "word" << "probability";
+  (labelled ? table << "label" : table).end_row();
   for (Index k = 0; k < posterior.components(); ++k) {
     const std::string& kind = posterior.kind(k);
-    for (const auto& [word, probability] : posterior.top_words(k, top))
-      table.end_row(k, kind, word, probability);
+    for (const WordId w : posterior.top_word_ids(k, top)) {
+      table << k << kind << words[w] << posterior.phi()(w, k);
+      (labelled ? table << labels[w] : table).end_row();
+    }
   }
   table.finish();
 }

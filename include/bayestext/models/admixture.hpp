@@ -67,6 +67,8 @@ class Admixture {
   [[nodiscard]] std::vector<Family> families() const { return families_of(prior_); }
   [[nodiscard]] Index sweeps() const { return sweeps_; }
   [[nodiscard]] Index threads() const { return threads_; }
+  /// A stream for an observer's own draws from the current state, which leaves the chain as it is.
+  [[nodiscard]] StreamKey observer_key(Index purpose) const { return key_.child(observer_stream).child(sweeps_).child(purpose); }
   [[nodiscard]] Context context(Index index) const { return assignments_.context(index); }
 
   /// The context's expected shares of the components, given the current state.
@@ -143,6 +145,7 @@ class Admixture {
  private:
   using AliasTable = boost::random::discrete_distribution<WordId>;
   static constexpr Index start_stream = -1;
+  static constexpr Index observer_stream = -2;
 
   static Corpus checked(const Corpus& corpus) {
     if (corpus.tokens() == 0) fail("the corpus has no tokens; expected at least one");

@@ -62,9 +62,9 @@ Model make_vanilla_events(const Corpus& corpus, const EventOptions& options,
 template <class Model = SmoothedEvents>
 Model make_smoothed_events(const Corpus& corpus, const EventOptions& options,
                            const ChainOptions& chain = {}) {
-  using Walk = typename Model::PriorPolicy::MeanPolicy;
+  using Mean = typename Model::PriorPolicy::MeanPolicy;
   return detail::make_events<Model>(corpus, options, chain,
-                                    Walk({.tau2 = options.tau2,
+                                    Mean({.tau2 = options.tau2,
                                           .tau2_start = options.tau2_start,
                                           .tau2_prior = options.tau2_prior,
                                           .moves = {.every = options.moves_every}}));

@@ -6,6 +6,7 @@
 #include <Eigen/Core>
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,12 @@ struct Family {
 
 /// Names that start with "accepted_" describe the sampler, and are no part of the posterior.
 inline bool is_sampler_statistic(std::string_view name) { return name.starts_with("accepted_"); }
+
+/// The k of a name such as "sigma2[k]".
+inline std::optional<Index> component_in(const std::string& name) {
+  if (!name.ends_with(']')) return std::nullopt;
+  return std::stol(name.substr(name.rfind('[') + 1));
+}
 
 /// The named scalars that a model reports after each sweep.
 class Parameters {

@@ -58,6 +58,23 @@ class Posterior {
                  [&](Index c, std::span<float> out) { model.shares(c, out); });
   }
 
+  /// Component k takes the values of component `order[k]`.
+  void relabel(const std::vector<Index>& order) {
+    require_size("the order of components", std::ssize(order), components());
+    for (ComponentTable* table : {&phi_, &shares_}) *table = (*table)(Eigen::seqN(0, table->rows()), order).eval();
+    token_sums_ = token_sums_(order).eval();
+  }
+
+  /// Adds the draws of another chain, whose components must be aligned with this one's.
+  void merge(const Posterior& other) {
+    require_size("the shares of a chain to merge", other.shares_.size(), shares_.size());
+    draws_ += other.draws_;
+    const double weight = static_cast<double>(other.draws_) / static_cast<double>(draws_);
+    phi_ += weight * (other.phi_ - phi_);
+    shares_ += weight * (other.shares_ - shares_);
+    token_sums_ += other.token_sums_;
+  }
+
   [[nodiscard]] const Corpus& corpus() const { return corpus_; }
   [[nodiscard]] Index components() const { return phi_.cols(); }
   [[nodiscard]] Index draws() const { return draws_; }
@@ -79,7 +96,7 @@ class Posterior {
   [[nodiscard]] Eigen::ArrayXd overall_shares() const { return token_sums_ / token_sums_.sum(); }
 
   /// Most probable first.
-  [[nodiscard]] std::vector<WordProbability> top_words(Index k, Index count = 10) const {
+  [[nodiscard]] std::vector<WordId> top_word_ids(Index k, Index count) const {
     const Eigen::ArrayXd column =
         phi_.col(require_between("the component", k, 0, components() - 1));
     std::vector<WordId> order(column.size());
@@ -91,9 +108,13 @@ class Posterior {
         order.begin() + std::min(require_at_least("the number of words", count, 0), column.size());
     std::nth_element(order.begin(), end, order.end(), likelier);
     std::sort(order.begin(), end, likelier);
+    order.erase(end, order.end());
+    return order;
+  }
+
+  [[nodiscard]] std::vector<WordProbability> top_words(Index k, Index count = 10) const {
     std::vector<WordProbability> words;
-    for (auto w = order.begin(); w != end; ++w)
-      words.push_back({corpus_.vocabulary()[*w], column[*w]});
+    for (const WordId w : top_word_ids(k, count)) words.push_back({corpus_.vocabulary()[w], phi_(w, k)});
     return words;
   }
 

@@ -15,12 +15,19 @@ struct Progress {
   Index sweep = 0;
   Index sweeps = 0;
   Phase phase = Phase::sampling;
+  /// The draws so far, and those of the whole run.
+  Index draw = 0;
+  Index draws = 0;
   /// Whether summaries should use this state.
   bool is_draw = false;
   /// Spent in sweeps, without the observers.
   double sampling_seconds = 0;
 
   [[nodiscard]] bool finished() const { return sweep == sweeps; }
+  /// For an observer that has room for only `most` draws: picks that many, evenly spread.
+  [[nodiscard]] bool is_draw_among(Index most) const {
+    return is_draw && draw * most / draws != (draw - 1) * most / draws;
+  }
 };
 
 enum class Control : std::uint8_t { proceed, stop };
@@ -45,10 +52,11 @@ template <class Model, Observer<Model>... Observers>
 Progress run(Model& model, const RunOptions& options, Observers&&... observers) {
   using Clock = std::chrono::steady_clock;
   const Schedule schedule(options);
-  Progress progress{.sweeps = schedule.sweeps()};
+  Progress progress{.sweeps = schedule.sweeps(), .draws = schedule.draws()};
   while (!progress.finished()) {
     progress.phase = schedule.phase(++progress.sweep);
     progress.is_draw = schedule.is_draw(progress.sweep);
+    progress.draw += progress.is_draw ? 1 : 0;
     const Clock::time_point start = Clock::now();
     model.sweep(progress.phase);
     progress.sampling_seconds += std::chrono::duration<double>(Clock::now() - start).count();

@@ -5,6 +5,7 @@
 
 #include <Eigen/Core>
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,8 @@ namespace bayestext {
 /// An observer that records the log joint and the model's parameters after every sweep.
 class Trace {
  public:
+  using Table = Eigen::Array<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
   template <class Model>
   void operator()(const Model& model, const Progress& progress) {
     const Parameters parameters = model.parameters();
@@ -31,7 +34,6 @@ class Trace {
 
   /// A row for each sweep and a column for each name.
   [[nodiscard]] auto table() const {
-    using Table = Eigen::Array<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
     return Eigen::Map<const Table>(values_.data(), sweeps(), std::ssize(names_));
   }
 
@@ -41,6 +43,18 @@ class Trace {
 
   [[nodiscard]] Eigen::ArrayXd after_warmup(std::string_view name) const {
     return (*this)[name].tail(sweeps() - warmup_);
+  }
+
+  /// Component k takes the values of component `order[k]`.
+  void relabel(const std::vector<Index>& order) {
+    std::vector<Index> columns;
+    for (const std::string& name : names_) {
+      const auto k = component_in(name);
+      // A family's entries of one name lie side by side.
+      columns.push_back(std::ssize(columns) + (k ? order[*k] - *k : 0));
+    }
+    const Table relabelled = table()(Eigen::seqN(0, sweeps()), columns);
+    std::copy_n(relabelled.data(), relabelled.size(), values_.begin());
   }
 
  private:

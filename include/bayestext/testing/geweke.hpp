@@ -45,6 +45,24 @@ Parameters geweke_statistics(const Model& model) {
   return statistics;
 }
 
+/// Each statistic's asinh, which tames heavy tails, and then its square, which shows a wrong spread.
+inline Eigen::ArrayXd moments_of(const Parameters& statistics) {
+  const Eigen::ArrayXd tamed = as_array(as_span(statistics.values())).unaryExpr([](double x) { return std::asinh(x); });
+  Eigen::ArrayXd moments(2 * tamed.size());
+  moments << tamed, tamed.square();
+  return moments;
+}
+
+/// `drifts` has a row for each independent replicate, with the change in its `moments_of`.
+inline Verdict drift_verdict(const std::vector<std::string>& names, const Eigen::ArrayXXd& drifts) {
+  Verdict verdict;
+  for (Index i = 0, count = std::ssize(names); i < count; ++i) {
+    verdict.add_mean_zero(names[i], drifts.col(i));
+    verdict.add_mean_zero("the spread of " + names[i], drifts.col(count + i));
+  }
+  return verdict;
+}
+
 /// Geweke's (2004) joint-distribution test. Each chain starts from a draw of the whole model, then
 /// alternates sweeps with fresh words; if the sweeps are right, no statistic drifts from its start.
 /// The chains are independent, so no autocorrelation has to be estimated. Use a small corpus, and
@@ -58,12 +76,7 @@ Verdict geweke_test(Model model, const GewekeOptions& options, const More& more)
     Parameters statistics = geweke_statistics(model);
     more(std::as_const(model), statistics);
     if (names.empty()) names = statistics.names();
-    // asinh tames heavy tails, and its square shows a wrong spread.
-    const Eigen::ArrayXd tamed =
-        as_array(as_span(statistics.values())).unaryExpr([](double x) { return std::asinh(x); });
-    Eigen::ArrayXd moments(2 * tamed.size());
-    moments << tamed, tamed.square();
-    return moments;
+    return moments_of(statistics);
   };
 
   Rng rng(options.seed);
@@ -79,13 +92,7 @@ Verdict geweke_test(Model model, const GewekeOptions& options, const More& more)
     drifts.resize(options.chains, drift.size());
     drifts.row(chain) = drift;
   }
-
-  Verdict verdict;
-  for (Index i = 0, count = std::ssize(names); i < count; ++i) {
-    verdict.add_mean_zero(names[i], drifts.col(i));
-    verdict.add_mean_zero("the spread of " + names[i], drifts.col(count + i));
-  }
-  return verdict;
+  return drift_verdict(names, drifts);
 }
 
 template <class Model>

@@ -26,10 +26,13 @@ concept Shiftable = requires(Process process, Update& update, const Eigen::Array
 /// the mean shifts the other way: by half of what would keep them if no cell had a count.
 class NoiseScaleMove {
  public:
+  NoiseScaleMove() = default;
+  explicit NoiseScaleMove(TunedStep step) : steps_(1, step) {}
+
   template <MeanProcess Mean>
   Acceptance operator()(Update& update, Logits& logits, Mean& mean, const LearnedVariance& rule) {
     const Index size = logits.sigma2.size();
-    steps_.resize(size);
+    steps_.resize(size, steps_.front());
     Eigen::ArrayXd log_factors(size);
     for (Index k = 0; k < size; ++k) log_factors[k] = steps_[k].propose(update.rng());
     Eigen::ArrayXd proposed = logits.sigma2 * log_factors.exp();
@@ -138,7 +141,7 @@ class NoiseScaleMove {
   }
 
   std::vector<float> log_exposures_;
-  std::vector<TunedStep> steps_;
+  std::vector<TunedStep> steps_{1};
 };
 
 }  // namespace bayestext

@@ -11,6 +11,9 @@ namespace bayestext {
 /// A symmetric random-walk proposal whose size adapts during warm-up, and only then.
 class TunedStep {
  public:
+  TunedStep() = default;
+  explicit TunedStep(double size) : size_(require_positive("a step's size", size)) {}
+
   /// Steps of nearly one length, up or down, waste fewer proposals than normal ones do.
   double propose(Rng& rng) const {
     return size_ * ((draw_below(2, rng) == 0 ? -1 : 1) + 0.3 * draw_normal(rng));

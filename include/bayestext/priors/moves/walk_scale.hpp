@@ -18,6 +18,9 @@ namespace bayestext {
 /// walk stretches where the counts leave it free, and stays where they pin it down.
 class WalkScaleMove {
  public:
+  WalkScaleMove() = default;
+  explicit WalkScaleMove(TunedStep step) : step_(step) {}
+
   Acceptance operator()(double& tau2, Update& update, const Walk& walk, Logits& logits,
                         const LearnedVariance& rule) {
     const double log_factor = step_.propose(update.rng());

@@ -1,0 +1,94 @@
+#pragma once
+
+#include "commands.hpp"
+
+#include <bayestext/io/read_annotations.hpp>
+#include <bayestext/io/read_events.hpp>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace bayestext::cli {
+
+/// All that `bayestext events` reads, so that a bad file is found before any sampling.
+class EventInputs {
+ public:
+  explicit EventInputs(const EventSettings& settings) : settings_(&settings) {
+    EventFilter filter{.actors = settings.actor_map ? io::read_actor_map(*settings.actor_map) : ActorMap(),
+                       .drop_self_dyads = settings.drop_self_dyads,
+                       .drop_duplicates = settings.drop_duplicates};
+    // Held-out events may lie outside the training period, and are never too rare to score.
+    if (const auto& path = settings.fit.heldout) heldout = filter_events(read({*path}), filter);
+    filter.since = date_option("--since", settings.since);
+    filter.until = date_option("--until", settings.until);
+    filter.min_dyad_events = settings.min_dyad_events;
+    filter.min_word_count = settings.min_word_count;
+    log = filter_events(read(settings.files), filter);
+  }
+
+  EventLog log;
+  std::optional<EventLog> heldout;
+
+  [[nodiscard]] TimeStep step() const {
+    using enum TimeStep;
+    return std::map<std::string, TimeStep>{{"day", day}, {"week", week}, {"month", month}, {"year", year}}.at(settings_->step);
+  }
+
+  [[nodiscard]] std::optional<WordScale> scale(const EventCorpus& events) const {
+    const auto& path = settings_->scale;
+    if (!path) return std::nullopt;
+    return WordScale(io::read_scale(*path), events.corpus.vocabulary());
+  }
+
+  [[nodiscard]] std::optional<ConflictCases> conflict_cases(const EventCorpus& events) const {
+    const auto& path = settings_->disputes;
+    if (!path) return std::nullopt;
+    const std::vector<Dispute> disputes = io::read_disputes(*path, settings_->date_format);
+    if (disputes.empty()) fail(*path, ": has no disputes; expected at least one");
+    const auto since = date_option("--disputes-since", settings_->disputes_since);
+    const auto until = date_option("--disputes-until", settings_->disputes_until);
+    return ConflictCases(events, disputes, since.value_or(std::ranges::min(disputes, {}, &Dispute::start).start),
+                         until.value_or(std::ranges::max(disputes, {}, &Dispute::end).end));
+  }
+
+  [[nodiscard]] std::vector<Dyad> dyads(const EventCorpus& events) const {
+    std::vector<Dyad> dyads;
+    for (const std::string& text : settings_->dyads) {
+      std::optional<Dyad> dyad;
+      // An actor's name may hold a colon too.
+      for (auto colon = text.find(':'); colon != std::string::npos && !(dyad && events.find(*dyad)); colon = text.find(':', colon + 1)) {
+        dyad = {text.substr(0, colon), text.substr(colon + 1)};
+      }
+      if (!dyad) fail("--dyad is ", io::shown(text), "; expected SOURCE:TARGET");
+      dyads.push_back(events.dyads[events.series_of(*dyad)]);
+    }
+    return dyads;
+  }
+
+ private:
+  static std::optional<Date> date_option(const char* name, const std::optional<std::string>& text) {
+    if (!text) return std::nullopt;
+    const auto date = io::parse_date(*text);
+    if (!date) fail(name, " is ", io::shown(*text), "; expected ", io::DateColumns::expected());
+    return date;
+  }
+
+  [[nodiscard]] EventLog read(const std::vector<std::string>& files) const {
+    const EventSettings& settings = *settings_;
+    return io::read_events({files.begin(), files.end()},
+                           {.format = settings.fit.format == "acl" ? io::EventFormat::acl : io::EventFormat::table,
+                            .date_column = settings.date_column,
+                            .source_column = settings.source_column,
+                            .target_column = settings.target_column,
+                            .word_column = settings.word_column,
+                            .date_format = settings.date_format,
+                            .skip_bad_rows = settings.skip_bad_rows});
+  }
+
+  const EventSettings* settings_;
+};
+
+}  // namespace bayestext::cli

@@ -1,0 +1,129 @@
+#pragma once
+
+#include <bayestext/analysis/frame_scores.hpp>
+#include <bayestext/analysis/series_draw.hpp>
+#include <bayestext/core/event_corpus.hpp>
+#include <bayestext/core/parallel.hpp>
+#include <bayestext/run/run.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace bayestext {
+
+struct CurveOptions {
+  /// Gives every dyad a score curve.
+  std::optional<WordScale> scale = {};
+  /// Those that get frame curves. Default: as many of the busiest as fit an eighth of the memory.
+  std::vector<Dyad> dyads = {};
+  /// Steps past the end of the data.
+  Index forecast = 0;
+  /// For the draws of all chains together. Fewer draws are kept if need be.
+  double megabytes = 1024;
+};
+
+/// Which curves are kept, and where each lies in a draw.
+class CurvePlan {
+ public:
+  static constexpr Index none = -1;
+
+  /// `draws` are those of one chain.
+  CurvePlan(const EventCorpus& events, Index frames, Index chains, Index draws, const CurveOptions& options)
+      : scale_(options.scale),
+        frames_(require_components("the number of frames", frames)),
+        steps_(events.panel().steps() + require_between("the forecast's length", options.forecast, 0, limits::steps)),
+        score_curves_(scale_ ? 2 * events.panel().series() : 0),
+        curves_(score_curves_),
+        frame_curves_(events.panel().series(), none) {
+    // In curves of one draw for every chain.
+    const double room = require_positive("the memory for curves", options.megabytes) * 1e6 /
+                        static_cast<double>(Index{sizeof(float)} * steps_ * require_between("the number of chains", chains, 1, limits::chains));
+    for (const Dyad& dyad : options.dyads) add_frames(events.series_of(dyad));
+    if (options.dyads.empty()) {
+      const double fit = room / 8 / static_cast<double>(2 * frames * draws);
+      for (Index count = 0; const Index series : events.busiest_series()) {
+        if (count++ == 0 || static_cast<double>(count) <= fit) add_frames(series);
+      }
+    }
+    draws_ = static_cast<Index>(std::min(static_cast<double>(draws), room / static_cast<double>(curves_)));
+    const Index fewest = std::min(draws, std::max<Index>(8, 40 / chains));
+    if (draws_ < fewest) {
+      fail(curves_, " curves of ", steps_, " steps need ",
+           std::ceil(options.megabytes * static_cast<double>(fewest * curves_) / room), " MB and may use ",
+           options.megabytes, "; expected more memory for curves, longer steps or fewer dyads");
+    }
+  }
+
+  [[nodiscard]] const WordScale* scale() const { return scale_ ? &*scale_ : nullptr; }
+  [[nodiscard]] Index frames() const { return frames_; }
+  [[nodiscard]] Index series() const { return std::ssize(frame_curves_); }
+  /// Forecasts included.
+  [[nodiscard]] Index steps() const { return steps_; }
+  [[nodiscard]] Index curves() const { return curves_; }
+  /// Of each chain.
+  [[nodiscard]] Index draws() const { return draws_; }
+
+  /// A quantity has two curves: this one for each step's own value, and the next for the trend.
+  [[nodiscard]] Index score_curve(Index series) const { return score_curves_ > 0 ? 2 * series : none; }
+  [[nodiscard]] Index frame_curve(Index series, Index k) const {
+    return frame_curves_[series] == none ? none : frame_curves_[series] + (2 * k);
+  }
+
+ private:
+  void add_frames(Index series) {
+    if (frame_curves_[series] == none) frame_curves_[series] = std::exchange(curves_, curves_ + (2 * frames_));
+  }
+
+  std::optional<WordScale> scale_;
+  Index frames_;
+  Index steps_;
+  Index score_curves_;
+  Index curves_;
+  std::vector<Index> frame_curves_;
+  Index draws_ = 0;
+};
+
+/// An observer that keeps one chain's draws of the planned curves.
+class CurveDraws {
+ public:
+  explicit CurveDraws(CurvePlan plan) : plan_(std::move(plan)) {}
+
+  template <class Model>
+  void operator()(const Model& model, const Progress& progress) {
+    if (!progress.is_draw_among(plan_.draws())) return;
+    require_size("the curves' list of frames", plan_.frames(), model.components());
+    std::optional<FrameScores> scores;
+    Rng score_rng(model.observer_key(purpose::score_weights));
+    if (plan_.scale() != nullptr) scores.emplace(*plan_.scale(), model.words().counts(), score_rng);
+
+    std::vector<float>& draw = draws_.emplace_back(plan_.curves() * plan_.steps());
+    const std::vector<Index> steps = steps_in({0, plan_.steps()});
+    parallel_for(plan_.series(), model.threads(), [&](Index series) {
+      const bool frames = plan_.frame_curve(series, 0) != CurvePlan::none;
+      if (!scores && !frames) return;
+      Rng rng(model.observer_key(purpose::curves).child(series));
+      draw_series(model, series, steps, rng, [&](Index step, const StepShares& shares) {
+        const auto put = [&](Index curve, float actual, float trend) {
+          draw[(curve * plan_.steps()) + step] = actual;
+          draw[((curve + 1) * plan_.steps()) + step] = trend;
+        };
+        if (scores) put(plan_.score_curve(series), (*scores)(shares.actual), (*scores)(shares.trend));
+        for (Index k = 0; frames && k < plan_.frames(); ++k) put(plan_.frame_curve(series, k), shares.actual[k], shares.trend[k]);
+      });
+    });
+  }
+
+  [[nodiscard]] const CurvePlan& plan() const { return plan_; }
+  [[nodiscard]] Index draws() const { return std::ssize(draws_); }
+  [[nodiscard]] float value(Index draw, Index curve, Index step) const { return draws_[draw][(curve * plan_.steps()) + step]; }
+
+ private:
+  CurvePlan plan_;
+  std::vector<std::vector<float>> draws_;
+};
+
+}  // namespace bayestext

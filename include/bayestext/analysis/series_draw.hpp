@@ -1,0 +1,64 @@
+#pragma once
+
+#include <bayestext/core/panel.hpp>
+#include <bayestext/math/rng.hpp>
+#include <bayestext/math/rows.hpp>
+#include <bayestext/math/softmax.hpp>
+
+#include <cstdint>
+#include <numeric>
+#include <span>
+#include <vector>
+
+namespace bayestext {
+
+/// Keeps the observers' random streams apart.
+namespace purpose {
+inline constexpr Index curves = 0;
+inline constexpr Index score_weights = 1;
+inline constexpr Index new_events = 2;
+inline constexpr Index conflict = 3;
+inline constexpr Index final_states = 4;
+}  // namespace purpose
+
+/// An event model's shares at one time step, in one draw.
+struct StepShares {
+  /// softmax(alpha + beta): the smooth trend.
+  std::span<const float> trend;
+  /// softmax(eta): that step's own, noisy, shares.
+  std::span<const float> actual;
+  /// Whether the step has events.
+  bool observed;
+};
+
+inline std::vector<Index> steps_in(Range range) {
+  std::vector<Index> steps(range.size());
+  std::iota(steps.begin(), steps.end(), range.begin);
+  return steps;
+}
+
+/// Calls `visit(i, shares)` for each of `steps`, which rise and may lie past the data's end. What the
+/// sampler does not hold, such as eta in an empty step, is drawn given what it does.
+template <class Model, class Visit>
+void draw_series(const Model& model, Index series, std::span<const Index> steps, Rng& rng, const Visit& visit) {
+  const auto& prior = model.prior();
+  const Panel& panel = *model.corpus().panel();
+  enum Row : std::uint8_t { trend, actual, noise_sd, rows };
+  Rows<float> table(rows, prior.components());
+  table.assign(noise_sd, prior.sigma2().sqrt().eval());
+  const Range own = panel.contexts(series);
+  Index i = 0;
+  Index context = own.begin;
+  prior.mean_process().draw_means(series, steps, rng, [&](std::span<const float> mean) {
+    while (context < own.end && panel.step(context) < steps[i]) ++context;
+    const bool observed = context < own.end && panel.step(context) == steps[i];
+    for (Index v = 0; v < table.vectors() && !observed; ++v) {
+      table.store(actual, v, simd::load(mean, v) + (table.load(noise_sd, v) * rng.normals()));
+    }
+    softmax(observed ? prior.eta(context) : table[actual], table[actual]);
+    softmax(mean, table[trend]);
+    visit(i++, StepShares{table[trend], table[actual], observed});
+  });
+}
+
+}  // namespace bayestext

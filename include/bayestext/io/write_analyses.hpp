@@ -1,0 +1,76 @@
+#pragma once
+
+#include <bayestext/analysis/convergence.hpp>
+#include <bayestext/analysis/curves.hpp>
+#include <bayestext/analysis/new_events.hpp>
+#include <bayestext/io/table_writer.hpp>
+
+#include <array>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace bayestext::io {
+
+/// `parameter mean sd mcse rhat bulk_ess tail_ess converged`
+inline void write_diagnostics(const Path& path, const Convergence& convergence) {
+  TableWriter table(path);
+  table.end_row("parameter", "mean", "sd", "mcse", "rhat", "bulk_ess", "tail_ess", "converged");
+  for (const NamedDiagnostics& p : convergence.parameters) {
+    table.end_row(p.name, p.mean, p.sd, p.mcse, p.rhat, p.bulk_ess, p.tail_ess, p.converged() ? 1 : 0);
+  }
+  table.finish();
+}
+
+/// `mode chains component share distance word probability`: each mode's top words. The distance is
+/// the total variation from the first mode's component.
+inline void write_modes(const Path& path, const PooledFit& fit, Index top = 20) {
+  TableWriter table(path);
+  table.end_row("mode", "chains", "component", "share", "distance", "word", "probability");
+  for (Index number = 1; const Mode& mode : fit.modes) {
+    std::string chains;
+    for (const Index chain : mode.chains) chains += concat(chains.empty() ? "" : " ", chain + 1);
+    const Eigen::ArrayXd shares = mode.posterior.overall_shares();
+    for (Index k = 0; k < shares.size(); ++k) {
+      for (const auto& [word, probability] : mode.posterior.top_words(k, top)) {
+        table.end_row(number, chains, k, shares[k], mode.distances[k], word, probability);
+      }
+    }
+    ++number;
+  }
+  table.finish();
+}
+
+/// `source target date events quantity mean lower upper rhat ess forecast`
+inline void write_curves(const Path& path, const EventCorpus& events, std::span<const Curve> curves) {
+  TableWriter table(path, '\t', 5);
+  table.end_row("source", "target", "date", "events", "quantity", "mean", "lower", "upper", "rhat", "ess", "forecast");
+  std::vector<std::string> dates;
+  for (const auto& [series, quantity, points] : curves) {
+    const Dyad& dyad = events.dyads[series];
+    for (Index step = 0; const CurvePoint& p : points) {
+      if (step == std::ssize(dates)) dates.push_back(to_string(events.calendar.first_day(step)));
+      table.end_row(dyad.source, dyad.target, dates[step], events.events_at(series, step), quantity, p.mean, p.lower,
+                    p.upper, p.rhat, std::round(p.ess), step < events.panel().steps() ? 0 : 1);
+      ++step;
+    }
+  }
+  table.finish();
+}
+
+/// `date source target word kind log_probability`, for the log that `scores` was made from.
+inline void write_event_scores(const Path& path, const EventLog& log, const NewEvents& scores) {
+  constexpr std::array kinds{"seen_context", "new_context", "unseen_word", "unseen_dyad"};
+  const Eigen::ArrayXd logs = scores.log_probabilities();
+  require_size("the log of scored events", std::ssize(log.events), logs.size());
+  TableWriter table(path);
+  table.end_row("date", "source", "target", "word", "kind", "log_probability");
+  for (Index i = 0; const Event& event : log.events) {
+    table.end_row(to_string(event.date), log.actors[event.source], log.actors[event.target], log.words[event.word],
+                  kinds[static_cast<std::size_t>(scores.kinds()[i])], logs[i]);
+    ++i;
+  }
+  table.finish();
+}
+
+}  // namespace bayestext::io

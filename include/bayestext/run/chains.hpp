@@ -1,0 +1,70 @@
+#pragma once
+
+#include <bayestext/core/parallel.hpp>
+#include <bayestext/models/admixture.hpp>
+#include <bayestext/run/fit.hpp>
+
+#include <optional>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace bayestext {
+
+/// Independent chains of one model.
+template <class Model>
+struct Chains {
+  std::vector<Model> models;
+  /// How many run at once.
+  Index side_by_side = 1;
+
+  [[nodiscard]] Index size() const { return std::ssize(models); }
+};
+
+/// Calls `make(chain_options)` for each chain. With enough chains to fill most of the threads, each
+/// takes one thread; otherwise they take turns with all of them. The results are the same.
+template <class Make>
+auto make_chains(Index count, ChainOptions options, const Make& make) {
+  require_between("the number of chains", count, 1, limits::chains);
+  require_between("the number of threads", options.threads, 0, limits::threads);
+  const Index threads = options.threads > 0 ? options.threads : available_threads();
+  Chains<std::invoke_result_t<Make, ChainOptions>> chains;
+  if (2 * count > threads && count > 1) {
+    chains.side_by_side = std::min(count, threads);
+    options.threads = 1;
+  }
+  chains.models.reserve(count);
+  for (Index i = 0; i < count; ++i, ++options.chain) chains.models.push_back(make(options));
+  return chains;
+}
+
+/// Fits every chain from where it stands. Each further argument is a list of observers: one for each
+/// chain, or none.
+template <class Model, class... ObserverLists>
+std::vector<Fit> fit_chains(Chains<Model>& chains, const RunOptions& options, ObserverLists&... observers) {
+  [[maybe_unused]] const auto member = [&](auto& list, Index chain) {
+    if (!list.empty()) require_size("a list of observers", std::ssize(list), chains.size());
+    return [&list, chain](const Model& model, const Progress& progress) {
+      return list.empty() ? Control::proceed : notify(list[chain], model, progress);
+    };
+  };
+  std::vector<std::optional<Fit>> results(chains.size());
+  parallel_for(chains.size(), chains.side_by_side,
+               [&](Index i) { results[i] = fit(chains.models[i], options, member(observers, i)...); });
+  std::vector<Fit> fits;
+  for (std::optional<Fit>& result : results) {
+    if (result) fits.push_back(std::move(*result));
+  }
+  return fits;
+}
+
+/// Pools the chains' copies of an observer that has a `merge` member.
+template <class Mergeable>
+Mergeable merged(const std::vector<Mergeable>& observers) {
+  require_at_least("the number of observers", std::ssize(observers), 1);
+  Mergeable all = observers.front();
+  for (Index i = 1; i < std::ssize(observers); ++i) all.merge(observers[i]);
+  return all;
+}
+
+}  // namespace bayestext
