@@ -1,4 +1,4 @@
-foreach(example top_words components event_frames)
+foreach(example top_words components event_frames event_curves)
   add_executable(example_${example} ${example}.cpp)
   target_link_libraries(example_${example} PRIVATE bayestext_program)
 endforeach()

@@ -17,9 +17,10 @@ namespace bayestext::cli {
 class EventInputs {
  public:
   explicit EventInputs(const EventSettings& settings) : settings_(&settings) {
-    EventFilter filter{.actors = settings.actor_map ? io::read_actor_map(*settings.actor_map) : ActorMap(),
-                       .drop_self_dyads = settings.drop_self_dyads,
-                       .drop_duplicates = settings.drop_duplicates};
+    EventFilter filter{
+        .actors = settings.actor_map ? io::read_actor_map(*settings.actor_map) : ActorMap(),
+        .drop_self_dyads = settings.drop_self_dyads,
+        .drop_duplicates = settings.drop_duplicates};
     // Held-out events may lie outside the training period, and are never too rare to score.
     if (const auto& path = settings.fit.heldout) heldout = filter_events(read({*path}), filter);
     filter.since = date_option("--since", settings.since);
@@ -34,7 +35,9 @@ class EventInputs {
 
   [[nodiscard]] TimeStep step() const {
     using enum TimeStep;
-    return std::map<std::string, TimeStep>{{"day", day}, {"week", week}, {"month", month}, {"year", year}}.at(settings_->step);
+    return std::map<std::string, TimeStep>{
+        {"day", day}, {"week", week}, {"month", month}, {"year", year}}
+        .at(settings_->step);
   }
 
   [[nodiscard]] std::optional<WordScale> scale(const EventCorpus& events) const {
@@ -50,7 +53,8 @@ class EventInputs {
     if (disputes.empty()) fail(*path, ": has no disputes; expected at least one");
     const auto since = date_option("--disputes-since", settings_->disputes_since);
     const auto until = date_option("--disputes-until", settings_->disputes_until);
-    return ConflictCases(events, disputes, since.value_or(std::ranges::min(disputes, {}, &Dispute::start).start),
+    return ConflictCases(events, disputes,
+                         since.value_or(std::ranges::min(disputes, {}, &Dispute::start).start),
                          until.value_or(std::ranges::max(disputes, {}, &Dispute::end).end));
   }
 
@@ -59,7 +63,8 @@ class EventInputs {
     for (const std::string& text : settings_->dyads) {
       std::optional<Dyad> dyad;
       // An actor's name may hold a colon too.
-      for (auto colon = text.find(':'); colon != std::string::npos && !(dyad && events.find(*dyad)); colon = text.find(':', colon + 1)) {
+      for (auto colon = text.find(':'); colon != std::string::npos && !(dyad && events.find(*dyad));
+           colon = text.find(':', colon + 1)) {
         dyad = {text.substr(0, colon), text.substr(colon + 1)};
       }
       if (!dyad) fail("--dyad is ", io::shown(text), "; expected SOURCE:TARGET");
@@ -78,14 +83,15 @@ class EventInputs {
 
   [[nodiscard]] EventLog read(const std::vector<std::string>& files) const {
     const EventSettings& settings = *settings_;
-    return io::read_events({files.begin(), files.end()},
-                           {.format = settings.fit.format == "acl" ? io::EventFormat::acl : io::EventFormat::table,
-                            .date_column = settings.date_column,
-                            .source_column = settings.source_column,
-                            .target_column = settings.target_column,
-                            .word_column = settings.word_column,
-                            .date_format = settings.date_format,
-                            .skip_bad_rows = settings.skip_bad_rows});
+    return io::read_events(
+        {files.begin(), files.end()},
+        {.format = settings.fit.format == "acl" ? io::EventFormat::acl : io::EventFormat::table,
+         .date_column = settings.date_column,
+         .source_column = settings.source_column,
+         .target_column = settings.target_column,
+         .word_column = settings.word_column,
+         .date_format = settings.date_format,
+         .skip_bad_rows = settings.skip_bad_rows});
   }
 
   const EventSettings* settings_;

@@ -16,20 +16,25 @@ inline void report_data(FitJob& job, const EventCorpus& events) {
   job.summary()["dyads"] = events.dyads.size();
   job.summary()["steps"] = events.panel().steps();
   job.summary()["dropped_rows"] = events.dropped;
-  for (const auto& [reason, rows] : events.dropped) job.note("Rows dropped (", reason, "): ", rows, '.');
+  for (const auto& [reason, rows] : events.dropped)
+    job.note("Rows dropped (", reason, "): ", rows, '.');
 }
 
 inline void report_heldout(FitJob& job, const EventLog& log, const NewEvents& scores) {
   io::write_event_scores(job.folder() / "heldout.tsv", log, scores);
   job.add_heldout(scores.score(), "events whose word and context occur in training");
   const HeldOutScore others = scores.score(NewEvents::Kind::new_context);
-  job.summary()["heldout"]["new_contexts"] = {{"log_likelihood_per_token", others.per_token()}, {"tokens", others.tokens}};
+  job.summary()["heldout"]["new_contexts"] = {{"log_likelihood_per_token", others.per_token()},
+                                              {"tokens", others.tokens}};
   job.summary()["heldout"]["dropped_rows"] = log.dropped;
-  if (others.tokens > 0) job.note("In steps without training events: ", others.per_token(), " for each of ", others.tokens, " tokens.");
+  if (others.tokens > 0)
+    job.note("In steps without training events: ", others.per_token(), " for each of ",
+             others.tokens, " tokens.");
 }
 
-inline void report_curves(FitJob& job, const EventCorpus& events, std::span<const CurveDraws> chains,
-                          const PooledFit& fit, double interval) {
+inline void report_curves(FitJob& job, const EventCorpus& events,
+                          std::span<const CurveDraws> chains, const PooledFit& fit,
+                          double interval) {
   const std::vector<Curve> curves = summarise_curves(chains, fit, {interval, job.threads()});
   io::write_curves(job.folder() / "curves.tsv", events, curves);
   job.summary()["curves"] = {{"interval", interval}, {"draws_per_chain", chains.front().draws()}};
@@ -40,21 +45,28 @@ inline void report_curves(FitJob& job, const EventCorpus& events, std::span<cons
   job.summary()["score"] = {{"unscored_share", unscored}, {"share_of_steps_converged", settled}};
   job.note("Events without a score: ", std::round(1000 * unscored) / 10, "%.");
   constexpr double enough = 0.95;
-  job.add_verdict(concat("The score has R-hat below ", converged_rhat, " in ", std::floor(1000 * settled) / 10, "% of steps: ",
-                         settled >= enough ? "its curves have converged." : "run more sweeps, or see the rhat column of curves.tsv."),
-                  settled >= enough);
+  const char* advice = fit.modes.size() > 1
+                           ? "elsewhere the modes disagree, and the intervals span them all."
+                           : "run more sweeps, or see the rhat column of curves.tsv.";
+  job.add_verdict(
+      concat("The score has R-hat below ", converged_rhat, " in ", std::floor(1000 * settled) / 10,
+             "% of steps: ", settled >= enough ? "its curves have converged." : advice),
+      settled >= enough);
 }
 
-inline void report_impurity(FitJob& job, const Impurity& impurity, const ImpurityBaselines& baselines) {
+inline void report_impurity(FitJob& job, const Impurity& impurity,
+                            const ImpurityBaselines& baselines) {
   job.summary()["impurity"] = {{"value", impurity.value()},
                                {"of_mean_counts", impurity.of_mean_counts()},
                                {"one_frame", baselines.one_frame},
                                {"random", baselines.random}};
   if (std::isnan(impurity.value())) return;
-  job.note("Scale impurity: ", impurity.value(), " (one frame: ", baselines.one_frame, "; random frames: ", baselines.random, ").");
+  job.note("Scale impurity: ", impurity.value(), " (one frame: ", baselines.one_frame,
+           "; random frames: ", baselines.random, ").");
 }
 
-inline void report_conflict(FitJob& job, const EventCorpus& events, std::span<const ConflictDraws> chains) {
+inline void report_conflict(FitJob& job, const EventCorpus& events,
+                            std::span<const ConflictDraws> chains) {
   const ConflictCases& cases = chains.front().cases();
   const double auc = conflict_auc(chains, job.threads());
   const double baseline = word_baseline_auc(events, cases);
@@ -67,19 +79,25 @@ inline void report_conflict(FitJob& job, const EventCorpus& events, std::span<co
 }
 
 inline void report_backtest(FitJob& job, const Backtest& test) {
-  job.summary()["backtest"] = {{"model", test.model}, {"last_value", test.last_value}, {"average", test.average},
-                               {"events", test.events}, {"skipped", test.skipped}};
-  job.note("One-step log score over ", test.events, " events: ", test.model, " (last value: ", test.last_value, "; average: ", test.average, ").");
+  job.summary()["backtest"] = {{"model", test.model},
+                               {"last_value", test.last_value},
+                               {"average", test.average},
+                               {"events", test.events},
+                               {"skipped", test.skipped}};
+  job.note("One-step log score over ", test.events, " events: ", test.model,
+           " (last value: ", test.last_value, "; average: ", test.average, ").");
 }
 
 inline void report_comparison(FitJob& job, std::span<const FrameComparison> rows) {
   io::TableWriter table(job.folder() / "frames.tsv");
   table.end_row("frames", "log_likelihood_per_token", "difference", "standard_error", "tokens");
   for (const FrameComparison& row : rows) {
-    table.end_row(row.frames, row.log_likelihood_per_token, row.difference, row.standard_error, row.tokens);
+    table.end_row(row.frames, row.log_likelihood_per_token, row.difference, row.standard_error,
+                  row.tokens);
     job.note(row.frames, " frames: held-out ", row.log_likelihood_per_token,
              &row == rows.data() ? ", the best, and fitted here."
-                                 : concat(std::setprecision(2), ", lower by ", -row.difference, " (standard error ", row.standard_error, ")."));
+                                 : concat(std::setprecision(2), ", lower by ", -row.difference,
+                                          " (standard error ", row.standard_error, ")."));
   }
   table.finish();
 }

@@ -3,6 +3,7 @@
 #include "event_reports.hpp"
 #include "fit_job.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <utility>
@@ -18,8 +19,11 @@ std::vector<std::optional<std::string>> files_read(const EventSettings& settings
 }
 
 EventOptions model_options(const EventSettings& settings, Index frames) {
-  EventOptions options{.frames = frames, .b_total = settings.b, .sigma2 = settings.sigma2,
-                       .moves_every = settings.moves_every, .tau2 = settings.tau2};
+  EventOptions options{.frames = frames,
+                       .b_total = settings.b,
+                       .sigma2 = settings.sigma2,
+                       .moves_every = settings.moves_every,
+                       .tau2 = settings.tau2};
   options.tau2_start = settings.tau2_start.value_or(options.tau2_start);
   options.tau2_prior.value = settings.tau2_prior.value_or(options.tau2_prior.value);
   return options;
@@ -33,27 +37,38 @@ class EventsCommand {
   EventsCommand(const EventSettings& settings, Make make) : settings_(settings), make_(make) {
     // Frames keep improving through a long warm-up, which small data can afford.
     job_.set_default_sweeps(events_.corpus.tokens() <= 100'000 ? 10'000 : 4000);
-    if (const auto& steps = settings.backtest) past_and_future_ = hold_out_last_steps(inputs_.log, inputs_.step(), *steps);
+    if (const auto& steps = settings.backtest)
+      past_and_future_ = hold_out_last_steps(inputs_.log, inputs_.step(), *steps);
     // Finds a bad number of frames, or too little memory for curves, before any sampling.
     for (const Index frames : settings.frames) static_cast<void>(curve_plan(frames));
   }
 
   int run() {
-    const std::vector<FrameComparison> comparison = settings_.frames.size() > 1 ? compare() : std::vector<FrameComparison>();
+    const std::vector<FrameComparison> comparison =
+        settings_.frames.size() > 1 ? compare() : std::vector<FrameComparison>();
     const Index frames = comparison.empty() ? settings_.frames.front() : comparison.front().frames;
     const PooledFit fit = fit_and_report(frames);
     if (!comparison.empty()) report_comparison(job_, comparison);
-    if (past_and_future_ && !FitJob::stopped()) run_backtest(frames, past_and_future_->first, past_and_future_->second);
+    if (past_and_future_ && !FitJob::stopped())
+      run_backtest(frames, past_and_future_->first, past_and_future_->second);
     return job_.finish(fit);
   }
 
  private:
-  [[nodiscard]] Chains<Model> chains_for(const EventCorpus& events, Index frames, std::optional<Index> count = {}) const {
-    return job_.chains([&](const ChainOptions& chain) { return make_(events.corpus, model_options(settings_, frames), chain); }, count);
+  [[nodiscard]] Chains<Model> chains_for(const EventCorpus& events, Index frames,
+                                         std::optional<Index> count = {}) const {
+    return job_.chains(
+        [&](const ChainOptions& chain) {
+          return make_(events.corpus, model_options(settings_, frames), chain);
+        },
+        count);
   }
 
   [[nodiscard]] CurvePlan curve_plan(Index frames) const {
-    return {events_, frames, settings_.fit.chains, Schedule(job_.run_options()).draws(),
+    return {events_,
+            frames,
+            settings_.fit.chains,
+            Schedule(job_.run_options()).draws(),
             {scale_, inputs_.dyads(events_), settings_.forecast, settings_.curve_megabytes}};
   }
 
@@ -74,20 +89,22 @@ class EventsCommand {
     report_data(job_, events_);
     report_curves(job_, events_, curves, fit, settings_.interval);
     if (inputs_.heldout) report_heldout(job_, *inputs_.heldout, merged(heldout));
-    if (scale_) report_impurity(job_, merged(impurity), impurity_baselines(*scale_, events_.corpus, frames));
+    if (scale_)
+      report_impurity(job_, merged(impurity), impurity_baselines(*scale_, events_.corpus, frames));
     if (cases_ && !FitJob::stopped()) report_conflict(job_, events_, conflict);
     return fit;
   }
 
   /// On the held-out file, or else on every tenth event.
   std::vector<FrameComparison> compare() {
-    const auto [log, heldout] = inputs_.heldout ? std::pair(inputs_.log, *inputs_.heldout) : hold_out_tenth(inputs_.log);
+    const auto [log, heldout] =
+        inputs_.heldout ? std::pair(inputs_.log, *inputs_.heldout) : hold_out_tenth(inputs_.log);
     const EventCorpus training = make_event_corpus(log, inputs_.step());
     std::vector<std::pair<Index, NewEvents>> fits;
     for (const Index frames : settings_.frames) {
       Chains<Model> chains = chains_for(training, frames);
       std::vector scores(chains.size(), NewEvents(training, heldout));
-      job_.sample(concat(frames, " frames "), chains, scores);
+      job_.sample(concat(frames, " frames "), chains, job_.run_options(), scores);
       if (FitJob::stopped()) fail("stopped while comparing numbers of frames; nothing was written");
       fits.emplace_back(frames, merged(scores));
     }
@@ -96,11 +113,15 @@ class EventsCommand {
 
   void run_backtest(Index frames, const EventLog& past, const EventLog& future) {
     const EventCorpus training = make_event_corpus(past, inputs_.step());
-    Chains<Model> chain = chains_for(training, frames, 1);
-    std::vector<FinalStates> states(1);
-    const std::vector<Fit> fits = job_.sample("backtest ", chain, states);
+    // For the same work, several short chains forecast better than one long one: they span modes.
+    Chains<Model> chains = chains_for(training, frames, std::max<Index>(settings_.fit.chains, 4));
+    const Index sweeps =
+        std::max<Index>(job_.run_options().sweeps * settings_.fit.chains / chains.size(), 1);
+    std::vector<FinalStates> states(chains.size());
+    const std::vector<Fit> fits = job_.sample("backtest ", chains, {.sweeps = sweeps}, states);
     if (FitJob::stopped()) return job_.note("The backtest was stopped, and has no result.");
-    report_backtest(job_, backtest(training, fits.front().posterior, states.front(), future, settings_.fit.seed, job_.threads()));
+    report_backtest(job_,
+                    backtest(training, fits, states, future, settings_.fit.seed, job_.threads()));
   }
 
   EventSettings settings_;
@@ -117,7 +138,8 @@ class EventsCommand {
 
 int fit_events(const EventSettings& settings) {
   if (settings.model == "smoothed") return EventsCommand(settings, make_smoothed_events<>).run();
-  if (settings.tau2 || settings.tau2_start || settings.tau2_prior) fail("tau2 came with the vanilla model; expected --model smoothed");
+  if (settings.tau2 || settings.tau2_start || settings.tau2_prior)
+    fail("tau2 came with the vanilla model; expected --model smoothed");
   return EventsCommand(settings, make_vanilla_events<>).run();
 }
 

@@ -27,13 +27,15 @@ class FitJob {
   FitJob(const FitSettings& settings, const std::vector<std::optional<std::string>>& inputs)
       : settings_(settings),
         folder_(settings.output,
-                {"summary.json", "components.tsv", "contexts.tsv", "documents.tsv", "trace.csv", "diagnostics.tsv",
-                 "modes.tsv", "curves.tsv", "heldout.tsv", "frames.tsv"},
+                {"summary.json", "components.tsv", "contexts.tsv", "documents.tsv", "trace.csv",
+                 "diagnostics.tsv", "modes.tsv", "curves.tsv", "heldout.tsv", "frames.tsv"},
                 inputs) {}
 
   [[nodiscard]] const OutputFolder& folder() const { return folder_; }
   [[nodiscard]] Json& summary() { return summary_; }
-  [[nodiscard]] Index threads() const { return settings_.threads > 0 ? settings_.threads : available_threads(); }
+  [[nodiscard]] Index threads() const {
+    return settings_.threads > 0 ? settings_.threads : available_threads();
+  }
   [[nodiscard]] static bool stopped() { return interrupted != 0; }
   [[nodiscard]] RunOptions run_options() const {
     return {settings_.sweeps.value_or(default_sweeps_), settings_.warmup, settings_.thin};
@@ -42,26 +44,28 @@ class FitJob {
 
   template <class Make>
   auto chains(const Make& make, std::optional<Index> count = {}) const {
-    return make_chains(count.value_or(settings_.chains), {.seed = settings_.seed, .threads = settings_.threads}, make);
+    return make_chains(count.value_or(settings_.chains),
+                       {.seed = settings_.seed, .threads = settings_.threads}, make);
   }
 
   /// Fits the chains under a progress bar. Ctrl-C ends them early.
   template <class Model, class... ObserverLists>
-  std::vector<Fit> sample(const std::string& label, Chains<Model>& chains, ObserverLists&... observers) {
+  std::vector<Fit> sample(const std::string& label, Chains<Model>& chains,
+                          const RunOptions& options, ObserverLists&... observers) {
     std::signal(SIGINT, interrupt);
     std::signal(SIGTERM, interrupt);
-    ProgressBar bar(label, chains.size() * Schedule(run_options()).sweeps(), settings_.output.quiet);
+    ProgressBar bar(label, chains.size() * Schedule(options).sweeps(), settings_.output.quiet);
     std::vector progress(chains.size(), [&bar](const Model&, const Progress&) {
       bar.advance();
       return stopped() ? Control::stop : Control::proceed;
     });
-    return fit_chains(chains, run_options(), observers..., progress);
+    return fit_chains(chains, options, observers..., progress);
   }
 
   /// The main fit: samples, pools, judges convergence and writes the common tables.
   template <class Model, class... ObserverLists>
   PooledFit run(Chains<Model>& chains, ObserverLists&... observers) {
-    std::vector<Fit> fits = sample("", chains, observers...);
+    std::vector<Fit> fits = sample("", chains, run_options(), observers...);
     summarise(fits, chains.side_by_side, chains.models.front().threads());
     PooledFit pooled = pool(std::move(fits));
     write_tables(pooled);
@@ -84,13 +88,16 @@ class FitJob {
                            {"tokens", score.tokens},
                            {"unseen_words", score.unseen_words},
                            {"unseen_contexts", score.unseen_contexts}};
-    if (score.tokens == 0) return note("No held-out token has a word and context seen in training.");
+    if (score.tokens == 0)
+      return note("No held-out token has a word and context seen in training.");
     note("Held-out log likelihood: ", score.per_token(), " for each of ", score.tokens, " tokens.");
   }
 
   /// Writes summary.json last, as the mark of a whole result. Returns the exit status.
   int finish(const PooledFit& fit) {
-    summary_["convergence"] = {{"converged", convergence_.converged}, {"modes", fit.modes.size()}, {"verdict", convergence_.verdict}};
+    summary_["convergence"] = {{"converged", convergence_.converged},
+                               {"modes", fit.modes.size()},
+                               {"verdict", convergence_.verdict}};
     summary_["options"] = options();
     folder_.write("summary.json", summary_);
     if (!settings_.output.quiet) {
@@ -119,21 +126,25 @@ class FitJob {
     const Corpus& corpus = first.posterior.corpus();
     const double log_joint = first.trace["log_joint"][first.trace.sweeps() - 1];
     double seconds = 0;
-    for (const Fit& fit : fits) seconds += fit.progress.sampling_seconds / static_cast<double>(side_by_side);
-    summary_.update(Json{{"tokens", corpus.tokens()},
-                         {"contexts", corpus.contexts()},
-                         {"vocabulary", corpus.vocabulary().size()},
-                         {"components", first.posterior.components()},
-                         {"chains", fits.size()},
-                         {"sweeps", first.progress.sweep},
-                         {"warmup", first.trace.warmup()},
-                         {"draws", first.posterior.draws()},
-                         {"finished", std::ranges::all_of(fits, &Progress::finished, &Fit::progress)},
-                         {"threads", side_by_side * threads_each},
-                         {"sampling_seconds", seconds},
-                         {"log_joint_per_token", log_joint / static_cast<double>(corpus.tokens())}});
-    note(first.progress.sweep, " sweeps", fits.size() > 1 ? concat(" of ", fits.size(), " chains") : "", " over ",
-         corpus.tokens(), " tokens in ", corpus.contexts(), " contexts took ", std::fixed, std::setprecision(1), seconds, " s.");
+    for (const Fit& fit : fits)
+      seconds += fit.progress.sampling_seconds / static_cast<double>(side_by_side);
+    summary_.update(
+        Json{{"tokens", corpus.tokens()},
+             {"contexts", corpus.contexts()},
+             {"vocabulary", corpus.vocabulary().size()},
+             {"components", first.posterior.components()},
+             {"chains", fits.size()},
+             {"sweeps", first.progress.sweep},
+             {"warmup", first.trace.warmup()},
+             {"draws", first.posterior.draws()},
+             {"finished", std::ranges::all_of(fits, &Progress::finished, &Fit::progress)},
+             {"threads", side_by_side * threads_each},
+             {"sampling_seconds", seconds},
+             {"log_joint_per_token", log_joint / static_cast<double>(corpus.tokens())}});
+    note(first.progress.sweep, " sweeps",
+         fits.size() > 1 ? concat(" of ", fits.size(), " chains") : "", " over ", corpus.tokens(),
+         " tokens in ", corpus.contexts(), " contexts took ", std::fixed, std::setprecision(1),
+         seconds, " s.");
   }
 
   void write_tables(const PooledFit& fit) {

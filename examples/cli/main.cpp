@@ -64,25 +64,41 @@ void add_fit(CLI::App& command, FitSettings& fit, const std::string& sweeps,
 }
 
 void add_event_filters(CLI::App& group, EventSettings& events) {
-  group.add_option("--actor-map", events.actor_map, "New names for actors, with the columns from and to");
+  group.add_option("--actor-map", events.actor_map,
+                   "New names for actors, with the columns from and to");
   group.add_option("--since", events.since, "First day to keep");
   group.add_option("--until", events.until, "Last day to keep");
-  group.add_flag("--drop-self-dyads", events.drop_self_dyads, "Drop events whose source is their target");
-  group.add_flag("--drop-duplicates", events.drop_duplicates, "Keep one event for each day, dyad and word");
+  group.add_flag("--drop-self-dyads", events.drop_self_dyads,
+                 "Drop events whose source is their target");
+  group.add_flag("--drop-duplicates", events.drop_duplicates,
+                 "Keep one event for each day, dyad and word");
   group.add_option("--min-dyad-events", events.min_dyad_events, "Drop dyads with fewer events");
   group.add_option("--min-word-count", events.min_word_count, "Drop words that occur less often");
 }
 
 void add_event_analyses(CLI::App& group, EventSettings& events) {
   group.add_option("--scale", events.scale, "Scores of words, with the columns word and score");
-  group.add_option("--dyad", events.dyads, "SOURCE:TARGET to draw frame curves for (default: the busiest)")->allow_extra_args(false)->default_str("");
+  group
+      .add_option("--dyad", events.dyads,
+                  "SOURCE:TARGET to draw frame curves for (default: the busiest)")
+      ->allow_extra_args(false)
+      ->default_str("");
   group.add_option("--forecast", events.forecast, "Steps to extend the curves by");
-  group.add_option("--interval", events.interval, "Probability within the curves' intervals")->check(CLI::Range(0.01, 0.999));
+  group.add_option("--interval", events.interval, "Probability within the curves' intervals")
+      ->check(CLI::Range(0.01, 0.999));
   group.add_option("--curve-memory", events.curve_megabytes, "Megabytes for the curves' draws");
-  group.add_option("--backtest", events.backtest, "Forecast each of this many last steps from its past");
-  CLI::Option* disputes = group.add_option("--disputes", events.disputes, "With the columns source, target, start, end and hostility");
-  group.add_option("--disputes-since", events.disputes_since, "First day that they cover (default: their first)")->needs(disputes);
-  group.add_option("--disputes-until", events.disputes_until, "Last day that they cover (default: their last)")->needs(disputes);
+  group.add_option("--backtest", events.backtest,
+                   "Forecast each of this many last steps from its past");
+  CLI::Option* disputes = group.add_option(
+      "--disputes", events.disputes, "With the columns source, target, start, end and hostility");
+  group
+      .add_option("--disputes-since", events.disputes_since,
+                  "First day that they cover (default: their first)")
+      ->needs(disputes);
+  group
+      .add_option("--disputes-until", events.disputes_until,
+                  "Last day that they cover (default: their last)")
+      ->needs(disputes);
 }
 
 void add_events(CLI::App& command, EventSettings& events) {
@@ -92,7 +108,13 @@ void add_events(CLI::App& command, EventSettings& events) {
   command
       .add_option("files", events.files, "Events, with the columns date, source, target and word")
       ->required();
-  command.add_option("--frames", events.frames, "Number of event classes; 8,16,32 compares them and fits the best")->required()->delimiter(',')->allow_extra_args(false)->default_str("");
+  command
+      .add_option("--frames", events.frames,
+                  "Number of event classes; 8,16,32 compares them and fits the best")
+      ->required()
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->default_str("");
   add_fit(command, events.fit, "10000, or 4000 above 100000 events", {"table", "acl"});
   add_choice(command, "--model", events.model, {"smoothed", "vanilla"},
              "With or without smoothing in time");
@@ -111,17 +133,28 @@ void add_events(CLI::App& command, EventSettings& events) {
       command.add_option("--tau2", events.tau2, "Variance of the mean's move in one step");
   command.add_option("--tau2-start", events.tau2_start, "Where a learned tau2 starts")
       ->excludes(tau2);
-  command.add_option("--tau2-prior", events.tau2_prior, "Scale of its prior (default: 0.01; the paper's: 1)")->excludes(tau2);
-  command.add_option("--moves-every", events.moves_every, "Sweeps between mixing moves; 0 for none (default: by size)");
+  command
+      .add_option("--tau2-prior", events.tau2_prior,
+                  "Scale of its prior (default: 0.01; the paper's: 1)")
+      ->excludes(tau2);
+  command.add_option("--moves-every", events.moves_every,
+                     "Sweeps between mixing moves; 0 for none (default: by size)");
   add_event_filters(*command.add_option_group("Preparing data"), events);
   add_event_analyses(*command.add_option_group("Curves and evaluations"), events);
 }
 
 void add_match(CLI::App& command, MatchSettings& match) {
-  command.footer("Example: bayestext match events.tsv --patterns verbs.tsv --scale cameo.tsv --out scored");
-  command.add_option("paths", match.paths, "A JSON dependency path on each line, as in the acl format")->required();
-  command.add_option("--patterns", match.patterns, "TABARI's patterns: code, head verb and pattern")->required();
-  command.add_option("--scale", match.scale, "Scores of event codes, with the columns word and score")->required();
+  command.footer(
+      "Example: bayestext match events.tsv --patterns verbs.tsv --scale cameo.tsv --out scored");
+  command
+      .add_option("paths", match.paths, "A JSON dependency path on each line, as in the acl format")
+      ->required();
+  command
+      .add_option("--patterns", match.patterns, "TABARI's patterns: code, head verb and pattern")
+      ->required();
+  command
+      .add_option("--scale", match.scale, "Scores of event codes, with the columns word and score")
+      ->required();
   add_output(command, match.output);
 }
 
@@ -210,7 +243,9 @@ int run(int argc, char** argv) {
           "bayestext lda posts.csv --topics 20 --out results");
 
   MatchSettings match;
-  add_match(command(app, "match", "Score dependency paths by a lexicon of verb patterns", match, match_paths), match);
+  add_match(command(app, "match", "Score dependency paths by a lexicon of verb patterns", match,
+                    match_paths),
+            match);
 
   CLI::App& simulate =
       *app.add_subcommand("simulate", "Draw data from a model, and keep the truth");

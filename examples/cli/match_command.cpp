@@ -14,7 +14,8 @@ namespace {
 
 std::string patterns_of(const Lexicon::Entry& entry) {
   std::string list;
-  for (const std::string& pattern : entry.patterns) list += concat(list.empty() ? "" : "; ", pattern);
+  for (const std::string& pattern : entry.patterns)
+    list += concat(list.empty() ? "" : "; ", pattern);
   return list;
 }
 
@@ -26,7 +27,8 @@ Index write_conflicts(const io::Path& path, const Lexicon& lexicon) {
   for (const auto& [phrase, entry] : lexicon.entries()) {
     if (entry.codes.size() == 1) continue;
     ++conflicts;
-    for (const auto& [code, count] : entry.codes) table.end_row(phrase, code, count, code == entry.code() ? 1 : 0, patterns_of(entry));
+    for (const auto& [code, count] : entry.codes)
+      table.end_row(phrase, code, count, code == entry.code() ? 1 : 0, patterns_of(entry));
   }
   table.finish();
   return conflicts;
@@ -48,15 +50,20 @@ int match_paths(const MatchSettings& settings) {
     const Lexicon::Entry* entry = lexicon.match(path);
     if (entry == nullptr) continue;
     ++matched;
-    table.end_row(text, entry->code(), score_of_code(scale, entry->code()).value_or(NAN), path_phrase(path), patterns_of(*entry));
+    table.end_row(text, entry->code(), score_of_code(scale, entry->code()).value_or(NAN),
+                  path_phrase(path), patterns_of(*entry));
   }
   table.finish();
   const Index conflicts = write_conflicts(folder / "conflicts.tsv", lexicon);
-  folder.write("summary.json", {{"version", version}, {"command", "match"}, {"paths", paths.size()}, {"matched", matched}, {"conflicts", conflicts}});
+  folder.write("summary.json", {{"version", version},
+                                {"command", "match"},
+                                {"paths", paths.size()},
+                                {"matched", matched},
+                                {"conflicts", conflicts}});
   if (!settings.output.quiet) {
     std::cout << "Matched " << matched << " of " << paths.size() << " paths. " << conflicts
-              << " phrases have conflicting codes; see conflicts.tsv.\nPass " << (folder / "matches.tsv").string()
-              << " to `bayestext events` as --scale.\n";
+              << " phrases have conflicting codes; see conflicts.tsv.\nPass "
+              << (folder / "matches.tsv").string() << " to `bayestext events` as --scale.\n";
   }
   return 0;
 }

@@ -17,7 +17,8 @@ namespace bayestext::cli {
 /// as a line every half minute.
 class ProgressBar {
  public:
-  ProgressBar(std::string label, Index sweeps, bool quiet) : label_(std::move(label)), sweeps_(sweeps), quiet_(quiet) {}
+  ProgressBar(std::string label, Index sweeps, bool quiet)
+      : label_(std::move(label)), sweeps_(sweeps), quiet_(quiet) {}
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar() {
@@ -33,8 +34,8 @@ class ProgressBar {
     const double left = seconds * static_cast<double>(sweeps_ - done_) / static_cast<double>(done_);
     const Index filled = width * done_ / sweeps_;
     const std::string line =
-        concat(label_, '[', std::string(filled, '#'), std::string(width - filled, '.'), "] sweep ", done_,
-               " of ", sweeps_, ", ", duration(std::lround(left)), " left");
+        concat(label_, '[', std::string(filled, '#'), std::string(width - filled, '.'), "] sweep ",
+               done_, " of ", sweeps_, ", ", duration(std::lround(left)), " left");
     std::cerr << (terminal_ ? '\r' + line + erase_rest : line + '\n') << std::flush;
   }
 

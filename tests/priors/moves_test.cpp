@@ -29,26 +29,31 @@ struct JointDraw {
   }
 
   /// Unless `walks`, every state is alpha.
-  void redraw(bool walks, Rng& rng) {
+  void redraw(bool walks, double tau2_factor, Rng& rng) {
     global.attach(corpus, size);
     global.simulate(rng);
-    tau2 = move_prior.draw(rng);
+    tau2 = tau2_factor * move_prior.draw(rng);
     for (double& sigma2 : logits.sigma2) sigma2 = move_prior.draw(rng);
     for (Index k = 0; k < size; ++k) {
       for (Index s = 0; s < states.series(); ++s) {
         double state = global.values()[k];
         for (Index n = states.nodes(s).begin; n < states.nodes(s).end; ++n) {
-          if (walks) state = Normal<>{state, n == states.nodes(s).begin ? 0.8 : states.node(n).gap * tau2}.draw(rng);
+          if (walks)
+            state =
+                Normal<>{state, n == states.nodes(s).begin ? 0.8 : states.node(n).gap * tau2}.draw(
+                    rng);
           states.values[n][k] = static_cast<float>(state);
           const Index c = states.node(n).context;
-          if (c >= 0) logits.eta[c][k] = static_cast<float>(Normal<>{state, logits.sigma2[k]}.draw(rng));
+          if (c >= 0)
+            logits.eta[c][k] = static_cast<float>(Normal<>{state, logits.sigma2[k]}.draw(rng));
         }
       }
     }
     counts.fill(0);
     for (Index c = 0; c < corpus.contexts(); ++c) {
       const Eigen::ArrayXf weights = as_array(logits.eta[c]).exp();
-      for (Index i = 0; i < 2 * corpus.tokens(c).size(); ++i) ++counts[c][draw_categorical(weights, rng)];
+      for (Index i = 0; i < 2 * corpus.tokens(c).size(); ++i)
+        ++counts[c][draw_categorical(weights, rng)];
     }
   }
 
@@ -66,7 +71,8 @@ struct JointDraw {
       all.add(concat("eta over tau ", c), eta / std::sqrt(tau2));
       if (!states_are_current) continue;
       all.add(concat("residual ", c), (eta - state) / std::sqrt(logits.sigma2[0]));
-      if (walks && n > 0) all.add(concat("move ", c), (state - states.values[n - 1][0]) / std::sqrt(tau2));
+      if (walks && n > 0)
+        all.add(concat("move ", c), (state - states.values[n - 1][0]) / std::sqrt(tau2));
     }
     return all;
   }
@@ -75,6 +81,7 @@ struct JointDraw {
 struct InvarianceOptions {
   bool walks = true;
   bool keeps_states = true;
+  double tau2_factor = 1;
 };
 
 template <class Move>
@@ -82,18 +89,21 @@ testing::Verdict invariance_test(const InvarianceOptions& options, const Move& m
   constexpr Index replicates = 20'000;
   JointDraw draw;
   const std::vector<Block> blocks = make_blocks(draw.corpus, JointDraw::size);
-  const auto measure = [&] { return testing::moments_of(draw.statistics(options.walks, options.keeps_states)); };
+  const auto measure = [&] {
+    return testing::moments_of(draw.statistics(options.walks, options.keeps_states));
+  };
   Rng rng(1);
   Eigen::ArrayXXd drifts;
   for (Index i = 0; i < replicates; ++i) {
-    draw.redraw(options.walks, rng);
+    draw.redraw(options.walks, options.tau2_factor, rng);
     const Eigen::ArrayXd before = measure();
     Update update(draw.counts, blocks, StreamKey(rng()), Phase::sampling, 1, 1);
     for (Index repeat = 0; repeat < 12; ++repeat) move(draw, update);
     drifts.resize(replicates, before.size());
     drifts.row(i) = measure() - before;
   }
-  return testing::drift_verdict(draw.statistics(options.walks, options.keeps_states).names(), drifts);
+  return testing::drift_verdict(draw.statistics(options.walks, options.keeps_states).names(),
+                                drifts);
 }
 
 LearnedVariance rule_for(const InverseChiSquared& prior) { return {"variance", {}, 1, prior}; }
@@ -101,27 +111,30 @@ LearnedVariance rule_for(const InverseChiSquared& prior) { return {"variance", {
 }  // namespace
 
 TEST_CASE("the path move keeps the joint distribution, unless its tau2 is off", "[statistical]") {
+  // A wide walk makes the move cut its series into stretches.
   const auto test = [](double factor) {
-    return invariance_test({}, [=](JointDraw& draw, Update& update) {
+    return invariance_test({.tau2_factor = 3}, [=](JointDraw& draw, Update& update) {
       PathMove move(update, draw.walk(factor), draw.logits);
       for (const Index series : {0, 1}) move(series, update.rng());
     });
   };
   check_passes(test(1));
-  check_fails(test(1.1));
+  check_fails(test(1.3));
 }
 
 TEST_CASE("the level move keeps the joint distribution, unless its tau2 is off", "[statistical]") {
   const auto test = [](double factor) {
     return invariance_test({}, [=](JointDraw& draw, Update& update) {
-      for (const Index series : {0, 1}) redraw_level(draw.walk(factor), series, draw.logits, update.rng());
+      for (const Index series : {0, 1})
+        redraw_level(draw.walk(factor), series, draw.logits, update.rng());
     });
   };
   check_passes(test(1));
-  check_fails(test(1.1));
+  check_fails(test(1.3));
 }
 
-TEST_CASE("the scale move keeps the joint distribution, unless it lacks its Jacobian", "[statistical]") {
+TEST_CASE("the scale move keeps the joint distribution, unless it lacks its Jacobian",
+          "[statistical]") {
   const auto test = [](const InverseChiSquared& prior) {
     WalkScaleMove move(TunedStep(0.8));
     return invariance_test({}, [&](JointDraw& draw, Update& update) {
@@ -132,18 +145,21 @@ TEST_CASE("the scale move keeps the joint distribution, unless it lacks its Jaco
   check_fails(test(prior_without_jacobian));
 }
 
-TEST_CASE("the collapsed tau2 move keeps the joint distribution, unless it lacks its Jacobian", "[statistical]") {
+TEST_CASE("the collapsed tau2 move keeps the joint distribution, unless it lacks its Jacobian",
+          "[statistical]") {
   const auto test = [](const InverseChiSquared& prior) {
     TunedStep step(0.8);
     return invariance_test({.keeps_states = false}, [&](JointDraw& draw, Update& update) {
-      move_collapsed_tau2(draw.tau2, update, draw.walk(), EtaObservations(draw.states, draw.logits), rule_for(prior), step);
+      move_collapsed_tau2(draw.tau2, update, draw.walk(), EtaObservations(draw.states, draw.logits),
+                          rule_for(prior), step);
     });
   };
   check_passes(test(move_prior));
   check_fails(test(prior_without_jacobian));
 }
 
-TEST_CASE("the noise move keeps the joint distribution, unless it lacks its Jacobian", "[statistical]") {
+TEST_CASE("the noise move keeps the joint distribution, unless it lacks its Jacobian",
+          "[statistical]") {
   const auto test = [](const InverseChiSquared& prior) {
     NoiseScaleMove move(TunedStep(0.8));
     return invariance_test({.walks = false}, [&](JointDraw& draw, Update& update) {

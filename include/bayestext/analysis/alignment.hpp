@@ -27,11 +27,13 @@ inline Alignment align(const Posterior& chain, const Posterior& reference) {
       return posterior.phi().middleCols(range.begin, range.size()).sqrt();
     };
     const Eigen::MatrixXd overlap = roots(reference).transpose() * roots(chain);
-    for (const Index k : cheapest_assignment(-overlap.array())) alignment.order.push_back(range.begin + k);
+    for (const Index k : cheapest_assignment(-overlap.array()))
+      alignment.order.push_back(range.begin + k);
   }
   for (Index w = 0; w < chain.phi().rows(); ++w) {
     for (Index k = 0; k < chain.components(); ++k) {
-      alignment.distances[k] += std::abs(chain.phi()(w, alignment.order[k]) - reference.phi()(w, k)) / 2;
+      alignment.distances[k] +=
+          std::abs(chain.phi()(w, alignment.order[k]) - reference.phi()(w, k)) / 2;
     }
   }
   return alignment;

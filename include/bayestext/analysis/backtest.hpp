@@ -4,6 +4,7 @@
 #include <bayestext/core/event_corpus.hpp>
 #include <bayestext/core/event_filter.hpp>
 #include <bayestext/core/parallel.hpp>
+#include <bayestext/run/fit.hpp>
 
 #include <Eigen/Core>
 
@@ -11,8 +12,8 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
-#include <map>
 #include <span>
+#include <tuple>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -20,12 +21,14 @@
 namespace bayestext {
 
 /// The events before the last `steps` time steps, and those within them.
-inline std::pair<EventLog, EventLog> hold_out_last_steps(const EventLog& log, TimeStep unit, Index steps) {
+inline std::pair<EventLog, EventLog> hold_out_last_steps(const EventLog& log, TimeStep unit,
+                                                         Index steps) {
   require_at_least("the number of events", std::ssize(log.events), 1);
   const auto [first, last] = std::ranges::minmax(log.events, {}, &Event::date);
   const Calendar calendar(unit, first.date);
   const Index all = calendar.step_of(last.date) + 1;
-  const Date cut = calendar.first_day(all - require_between("the backtest's length", steps, 1, all - 1));
+  const Date cut =
+      calendar.first_day(all - require_between("the backtest's length", steps, 1, all - 1));
   return split_events(log, [&](const Event& event, Index) { return event.date >= cut; });
 }
 
@@ -50,13 +53,17 @@ class WordHistory {
 
   explicit WordHistory(const Eigen::ArrayXd& background) : background_(&background) {}
 
-  /// Scores a step's words and then learns them. A column for the last value, and one for the average.
+  /// Scores a step's words and then learns them. A column for the last value, and one for the
+  /// average.
   Eigen::ArrayXXd next(std::span<const WordId> words) {
-    const Eigen::ArrayXd smoothing = Eigen::pow(2, Eigen::ArrayXd::LinSpaced(amounts, 0, amounts - 1));
+    const Eigen::ArrayXd smoothing =
+        Eigen::pow(2, Eigen::ArrayXd::LinSpaced(amounts, 0, amounts - 1));
     Eigen::ArrayXXd scores = Eigen::ArrayXXd::Zero(amounts, 2);
     for (const Index side : {0, 1}) {
       for (const WordId word : words) {
-        scores.col(side) += ((counts_[side][word] + smoothing * (*background_)[word]) / (totals_[side] + smoothing)).log();
+        scores.col(side) +=
+            ((counts_[side][word] + smoothing * (*background_)[word]) / (totals_[side] + smoothing))
+                .log();
       }
     }
     counts_[0].clear();
@@ -74,67 +81,110 @@ class WordHistory {
   std::array<double, 2> totals_{};
 };
 
-struct BacktestSums {
-  double model = 0;
-  Eigen::ArrayXXd training = Eigen::ArrayXXd::Zero(WordHistory::amounts, 2);
-  Eigen::ArrayXXd future = training;
-
-  void operator+=(const BacktestSums& other) {
-    model += other.model;
-    training += other.training;
-    future += other.future;
-  }
+/// One dyad's words in one step after training.
+struct FutureContext {
+  Index series;
+  Index step;
+  std::vector<WordId> words = {};
 };
+
+/// By step, then by series. Events with an unknown word or dyad are left out.
+inline std::vector<FutureContext> future_contexts(const EventCorpus& training,
+                                                  const EventLog& future) {
+  std::vector<std::tuple<Index, Index, WordId>> known;
+  for (const Event& event : future.events) {
+    const Index step = training.calendar.step_of(event.date);
+    if (step < training.panel().steps())
+      fail("a backtest has an event on ", to_string(event.date),
+           "; expected it after the training period");
+    const auto word = training.corpus.vocabulary().find(future.words[event.word]);
+    const auto series = training.find({future.actors[event.source], future.actors[event.target]});
+    if (word && series) known.emplace_back(step, *series, *word);
+  }
+  std::ranges::sort(known);
+  std::vector<FutureContext> contexts;
+  for (const auto& [step, series, word] : known) {
+    if (contexts.empty() || contexts.back().step != step || contexts.back().series != series)
+      contexts.push_back({series, step});
+    contexts.back().words.push_back(word);
+  }
+  return contexts;
+}
+
+/// The total log scores of the last value and of the average.
+inline std::pair<double, double> baseline_scores(const EventCorpus& training,
+                                                 std::span<const FutureContext> future) {
+  const Corpus& corpus = training.corpus;
+  Eigen::ArrayXd background = Eigen::ArrayXd::Zero(corpus.vocabulary().size());
+  for (const WordId word : corpus.words())
+    background[word] += 1 / static_cast<double>(corpus.tokens());
+  std::vector<WordHistory> histories(training.dyads.size(), WordHistory(background));
+  Eigen::ArrayXXd before = Eigen::ArrayXXd::Zero(WordHistory::amounts, 2);
+  Eigen::ArrayXXd after = before;
+  for (Index s = 0; s < std::ssize(histories); ++s) {
+    const Range own = training.panel().contexts(s);
+    for (Index c = own.begin; c < own.end; ++c) before += histories[s].next(corpus.words(c));
+  }
+  for (const FutureContext& context : future)
+    after += histories[context.series].next(context.words);
+  const auto tuned = [&](Index side) {
+    Index best = 0;
+    before.col(side).maxCoeff(&best);
+    return after(best, side);
+  };
+  return {tuned(0), tuned(1)};
+}
+
+/// One chain's probability for each event. Once a step is scored, its events join the walks and
+/// phi.
+inline Eigen::ArrayXd forecast_probabilities(const EventCorpus& training, ComponentTable phi,
+                                             const FinalStates& states,
+                                             std::span<const FutureContext> future, StreamKey key) {
+  std::vector<ForecastFilter> filters;
+  for (Index s = 0; s < training.panel().series(); ++s) filters.emplace_back(states, s, phi);
+  std::vector<Index> reached(filters.size(), training.panel().steps() - 1);
+  ComponentTable counts = phi.rowwise() * states.masses().transpose();
+  std::vector<double> probabilities;
+  Rng rng(key);
+  for (Index now = 0; const auto& [series, step, words] : future) {
+    if (std::exchange(now, step) != step) phi = counts.rowwise() / counts.colwise().sum().eval();
+    filters[series].advance(step - std::exchange(reached[series], step));
+    const Eigen::ArrayXd shares = filters[series].shares(rng);
+    const ComponentTable assigned = filters[series].observe(words, rng);
+    for (Index j = 0; const WordId word : words) {
+      probabilities.push_back((phi.row(word).transpose() * shares).sum());
+      counts.row(word) += assigned.row(j++);
+    }
+  }
+  return as_array(as_span(probabilities));
+}
 
 }  // namespace detail
 
-/// Forecasts each step of `future` from all that came before it. `posterior` and `states` come from
-/// one chain on `training`, which must end before `future` begins, so nothing later leaks in.
-inline Backtest backtest(const EventCorpus& training, const Posterior& posterior, const FinalStates& states,
-                         const EventLog& future, std::uint64_t seed = 1, Index threads = available_threads()) {
-  require_at_least("the number of draws for a backtest", states.draws(), 1);
-  const Corpus& corpus = training.corpus;
-  const Index last_step = training.panel().steps() - 1;
-  Backtest result;
-  std::vector<std::map<Index, std::vector<WordId>>> steps(training.dyads.size());
-  for (const Event& event : future.events) {
-    const Index step = training.calendar.step_of(event.date);
-    if (step <= last_step) fail("a backtest has an event on ", to_string(event.date), "; expected it after the training period");
-    const auto word = corpus.vocabulary().find(future.words[event.word]);
-    const auto series = training.find({future.actors[event.source], future.actors[event.target]});
-    if (word && series) steps[*series][step].push_back(*word);
-    ++(word && series ? result.events : result.skipped);
-  }
-  Eigen::ArrayXd background = Eigen::ArrayXd::Zero(corpus.vocabulary().size());
-  for (const WordId word : corpus.words()) background[word] += 1 / static_cast<double>(corpus.tokens());
-
-  const auto sums = parallel_sum(std::ssize(steps), threads, detail::BacktestSums(), [&](Index series) {
-    detail::BacktestSums own;
-    detail::WordHistory history(background);
-    const Range contexts = training.panel().contexts(series);
-    for (Index c = contexts.begin; c < contexts.end; ++c) own.training += history.next(corpus.words(c));
-    ForecastFilter filter(states, series, posterior.phi());
-    Rng rng(StreamKey(seed).child(series));
-    for (Index reached = last_step; auto& [step, words] : steps[series]) {
-      std::ranges::sort(words);
-      filter.advance(step - std::exchange(reached, step));
-      const Eigen::ArrayXd shares = filter.shares(rng);
-      for (const WordId word : words) own.model += std::log((posterior.phi().row(word).transpose() * shares).sum());
-      filter.observe(words, rng);
-      own.future += history.next(words);
-    }
-    return own;
-  });
-  const auto events = static_cast<double>(result.events);
-  const auto tuned = [&](Index side) {
-    Index best = 0;
-    sums.training.col(side).maxCoeff(&best);
-    return sums.future(best, side) / events;
-  };
-  result.model = sums.model / events;
-  result.last_value = tuned(0);
-  result.average = tuned(1);
-  return result;
+/// Forecasts each step of `future` from all that came before it, by the mean over chains. `fits`
+/// and `states` come from chains on `training`, which must end before `future` begins.
+inline Backtest backtest(const EventCorpus& training, std::span<const Fit> fits,
+                         std::span<const FinalStates> states, const EventLog& future,
+                         std::uint64_t seed = 1, Index threads = available_threads()) {
+  const Index chains = require_at_least("the number of chains", std::ssize(fits), 1);
+  require_size("the list of final states", std::ssize(states), chains);
+  for (const FinalStates& own : states)
+    require_at_least("the number of draws for a backtest", own.draws(), 1);
+  const std::vector<detail::FutureContext> contexts = detail::future_contexts(training, future);
+  Index scored = 0;
+  for (const detail::FutureContext& context : contexts) scored += std::ssize(context.words);
+  const auto events = static_cast<double>(scored);
+  const auto [last_value, average] = detail::baseline_scores(training, contexts);
+  const Eigen::ArrayXd sums =
+      parallel_sum(chains, threads, Eigen::ArrayXd::Zero(scored).eval(), [&](Index i) {
+        return detail::forecast_probabilities(training, fits[i].posterior.phi(), states[i],
+                                              contexts, StreamKey(seed).child(i));
+      });
+  return {.model = (sums / static_cast<double>(chains)).log().sum() / events,
+          .last_value = last_value / events,
+          .average = average / events,
+          .events = scored,
+          .skipped = std::ssize(future.events) - scored};
 }
 
 }  // namespace bayestext

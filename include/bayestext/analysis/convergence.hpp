@@ -20,7 +20,9 @@ inline constexpr double enough_ess = 100;
 struct NamedDiagnostics : Diagnostics {
   std::string name;
 
-  [[nodiscard]] bool converged() const { return rhat < converged_rhat && std::min(bulk_ess, tail_ess) >= enough_ess; }
+  [[nodiscard]] bool converged() const {
+    return rhat < converged_rhat && std::min(bulk_ess, tail_ess) >= enough_ess;
+  }
 };
 
 struct Convergence {
@@ -48,7 +50,8 @@ inline std::vector<NamedDiagnostics> diagnose_parameters(const PooledFit& fit) {
       draws.col(i) = trace.table().col(column).segment(trace.warmup(), length);
     }
     ++column;
-    if (!is_sampler_statistic(name) && draws.minCoeff() < draws.maxCoeff()) parameters.push_back({diagnose(draws), name});
+    if (!is_sampler_statistic(name) && draws.minCoeff() < draws.maxCoeff())
+      parameters.push_back({diagnose(draws), name});
   }
   return parameters;
 }
@@ -66,8 +69,10 @@ inline void describe_parameters(Convergence& result) {
   std::vector<std::string> good;
   std::vector<std::string> bad;
   const auto stem = [](const NamedDiagnostics& p) { return p.name.substr(0, p.name.find('[')); };
-  for (auto first = result.parameters.begin(), end = first; first != result.parameters.end(); first = end) {
-    end = std::find_if(first, result.parameters.end(), [&](const auto& p) { return stem(p) != stem(*first); });
+  for (auto first = result.parameters.begin(), end = first; first != result.parameters.end();
+       first = end) {
+    end = std::find_if(first, result.parameters.end(),
+                       [&](const auto& p) { return stem(p) != stem(*first); });
     const std::span group(first, end);
     const auto failing = std::ranges::count_if(group, [](const auto& p) { return !p.converged(); });
     if (failing == 0) {
@@ -80,24 +85,31 @@ inline void describe_parameters(Convergence& result) {
       rhat = std::max(rhat, p.rhat);
       ess = std::min({ess, p.bulk_ess, p.tail_ess});
     }
-    bad.push_back(concat(stem(*first), " (", group.size() > 1 ? concat(failing, " of ", group.size(), ", at worst ") : "",
-                         "R-hat ", std::fixed, std::setprecision(2), rhat, ", ESS ", std::lround(ess), ')'));
+    bad.push_back(
+        concat(stem(*first), " (",
+               group.size() > 1 ? concat(failing, " of ", group.size(), ", at worst ") : "",
+               "R-hat ", std::fixed, std::setprecision(2), rhat, ", ESS ", std::lround(ess), ')'));
   }
   if (!good.empty()) result.verdict.push_back("Converged: " + joined(good, std::identity()) + '.');
-  if (!bad.empty()) result.verdict.push_back("Not converged: " + joined(bad, std::identity()) + '.');
+  if (!bad.empty())
+    result.verdict.push_back("Not converged: " + joined(bad, std::identity()) + '.');
 }
 
 inline std::string describe_modes(const PooledFit& fit) {
   const Index chains = std::ssize(fit.traces);
-  if (chains == 1) return "One chain cannot show whether other modes exist: run 4 chains to find out.";
-  if (fit.modes.size() == 1) return concat("All ", chains, " chains found the same components, and are pooled.");
+  if (chains == 1)
+    return "One chain cannot show whether other modes exist: run 4 chains to find out.";
+  if (fit.modes.size() == 1)
+    return concat("All ", chains, " chains found the same components, and are pooled.");
   const std::vector<Index>& main = fit.modes.front().chains;
   Eigen::ArrayXd distances = fit.modes.front().distances;
   for (const Mode& mode : fit.modes) distances = distances.max(mode.distances);
-  return concat("The ", chains, " chains sit in ", fit.modes.size(), " different modes. Of the ", distances.size(), " components, ",
-                distances.size() - count_differing(distances), " recur in all of them. Components and shares come from chain", main.size() > 1 ? "s " : " ",
-                joined(main, [](Index chain) { return chain + 1; }),
-                " alone. Rely on the recurring ones and on label-free results, or fit fewer components.");
+  return concat(
+      "The ", chains, " chains sit in ", fit.modes.size(), " different modes. Of the ",
+      distances.size(), " components, ", distances.size() - count_differing(distances),
+      " recur in all of them. Components and shares come from chain", main.size() > 1 ? "s " : " ",
+      joined(main, [](Index chain) { return chain + 1; }),
+      " alone. Rely on the recurring ones and on label-free results, or fit fewer components.");
 }
 
 }  // namespace detail
@@ -105,14 +117,19 @@ inline std::string describe_modes(const PooledFit& fit) {
 inline Convergence assess_convergence(const PooledFit& fit) {
   Convergence result{.parameters = detail::diagnose_parameters(fit), .verdict = {}};
   const Trace& first = fit.traces.front();
-  const bool too_short = std::ranges::any_of(fit.traces, [](const Trace& t) { return t.sweeps() - t.warmup() < 4; });
-  const bool settled = !too_short && std::ranges::all_of(result.parameters, &NamedDiagnostics::converged);
+  const bool too_short =
+      std::ranges::any_of(fit.traces, [](const Trace& t) { return t.sweeps() - t.warmup() < 4; });
+  const bool settled =
+      !too_short && std::ranges::all_of(result.parameters, &NamedDiagnostics::converged);
   result.converged = settled && fit.modes.size() == 1;
   detail::describe_parameters(result);
-  if (too_short) result.verdict.emplace_back("There are too few sweeps after warm-up to judge convergence.");
+  if (too_short)
+    result.verdict.emplace_back("There are too few sweeps after warm-up to judge convergence.");
   if (!settled) {
-    result.verdict.push_back(concat("Run at least ", std::max<Index>(4 * first.sweeps(), 1000),
-                                    " sweeps before you rely on what has not converged."));
+    result.verdict.push_back(
+        concat("Run at least ", std::max<Index>(4 * first.sweeps(), 1000),
+               " sweeps before you rely on what has not converged.",
+               fit.modes.size() > 1 ? " Gaps between modes may remain even then." : ""));
   }
   result.verdict.push_back(detail::describe_modes(fit));
   return result;

@@ -8,9 +8,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace bayestext {
@@ -32,16 +32,20 @@ class CurvePlan {
   static constexpr Index none = -1;
 
   /// `draws` are those of one chain.
-  CurvePlan(const EventCorpus& events, Index frames, Index chains, Index draws, const CurveOptions& options)
+  CurvePlan(const EventCorpus& events, Index frames, Index chains, Index draws,
+            const CurveOptions& options)
       : scale_(options.scale),
         frames_(require_components("the number of frames", frames)),
-        steps_(events.panel().steps() + require_between("the forecast's length", options.forecast, 0, limits::steps)),
+        steps_(events.panel().steps() +
+               require_between("the forecast's length", options.forecast, 0, limits::steps)),
         score_curves_(scale_ ? 2 * events.panel().series() : 0),
         curves_(score_curves_),
         frame_curves_(events.panel().series(), none) {
     // In curves of one draw for every chain.
-    const double room = require_positive("the memory for curves", options.megabytes) * 1e6 /
-                        static_cast<double>(Index{sizeof(float)} * steps_ * require_between("the number of chains", chains, 1, limits::chains));
+    const double room =
+        require_positive("the memory for curves", options.megabytes) * 1e6 /
+        static_cast<double>(Index{sizeof(float)} * steps_ *
+                            require_between("the number of chains", chains, 1, limits::chains));
     for (const Dyad& dyad : options.dyads) add_frames(events.series_of(dyad));
     if (options.dyads.empty()) {
       const double fit = room / 8 / static_cast<double>(2 * frames * draws);
@@ -49,12 +53,14 @@ class CurvePlan {
         if (count++ == 0 || static_cast<double>(count) <= fit) add_frames(series);
       }
     }
-    draws_ = static_cast<Index>(std::min(static_cast<double>(draws), room / static_cast<double>(curves_)));
+    draws_ = static_cast<Index>(
+        std::min(static_cast<double>(draws), room / static_cast<double>(curves_)));
     const Index fewest = std::min(draws, std::max<Index>(8, 40 / chains));
     if (draws_ < fewest) {
       fail(curves_, " curves of ", steps_, " steps need ",
-           std::ceil(options.megabytes * static_cast<double>(fewest * curves_) / room), " MB and may use ",
-           options.megabytes, "; expected more memory for curves, longer steps or fewer dyads");
+           std::ceil(options.megabytes * static_cast<double>(fewest * curves_) / room),
+           " MB and may use ", options.megabytes,
+           "; expected more memory for curves, longer steps or fewer dyads");
     }
   }
 
@@ -68,14 +74,17 @@ class CurvePlan {
   [[nodiscard]] Index draws() const { return draws_; }
 
   /// A quantity has two curves: this one for each step's own value, and the next for the trend.
-  [[nodiscard]] Index score_curve(Index series) const { return score_curves_ > 0 ? 2 * series : none; }
+  [[nodiscard]] Index score_curve(Index series) const {
+    return score_curves_ > 0 ? 2 * series : none;
+  }
   [[nodiscard]] Index frame_curve(Index series, Index k) const {
     return frame_curves_[series] == none ? none : frame_curves_[series] + (2 * k);
   }
 
  private:
   void add_frames(Index series) {
-    if (frame_curves_[series] == none) frame_curves_[series] = std::exchange(curves_, curves_ + (2 * frames_));
+    if (frame_curves_[series] == none)
+      frame_curves_[series] = std::exchange(curves_, curves_ + (2 * frames_));
   }
 
   std::optional<WordScale> scale_;
@@ -111,15 +120,19 @@ class CurveDraws {
           draw[(curve * plan_.steps()) + step] = actual;
           draw[((curve + 1) * plan_.steps()) + step] = trend;
         };
-        if (scores) put(plan_.score_curve(series), (*scores)(shares.actual), (*scores)(shares.trend));
-        for (Index k = 0; frames && k < plan_.frames(); ++k) put(plan_.frame_curve(series, k), shares.actual[k], shares.trend[k]);
+        if (scores)
+          put(plan_.score_curve(series), (*scores)(shares.actual), (*scores)(shares.trend));
+        for (Index k = 0; frames && k < plan_.frames(); ++k)
+          put(plan_.frame_curve(series, k), shares.actual[k], shares.trend[k]);
       });
     });
   }
 
   [[nodiscard]] const CurvePlan& plan() const { return plan_; }
   [[nodiscard]] Index draws() const { return std::ssize(draws_); }
-  [[nodiscard]] float value(Index draw, Index curve, Index step) const { return draws_[draw][(curve * plan_.steps()) + step]; }
+  [[nodiscard]] float value(Index draw, Index curve, Index step) const {
+    return draws_[draw][(curve * plan_.steps()) + step];
+  }
 
  private:
   CurvePlan plan_;

@@ -23,7 +23,8 @@ struct CurvePoint {
 
 struct Curve {
   Index series = 0;
-  /// "score" or a frame's name for each step's own value; the same with "_trend" for the smooth trend.
+  /// "score" or a frame's name for each step's own value; the same with "_trend" for the smooth
+  /// trend.
   std::string quantity;
   /// One for each step, from the first of the data to the last of the forecast.
   std::vector<CurvePoint> points = {};
@@ -43,18 +44,21 @@ struct CurveSource {
   Index curve;
 };
 
-inline std::vector<CurvePoint> summarise_curve(const std::vector<CurveSource>& sources, Index length, double interval) {
+inline std::vector<CurvePoint> summarise_curve(const std::vector<CurveSource>& sources,
+                                               Index length, double interval) {
   Diagnoser diagnoser(length, std::ssize(sources));
   Draws draws(length, std::ssize(sources));
   std::vector<CurvePoint> points(sources.front().chain->plan().steps());
   for (Index step = 0; step < std::ssize(points); ++step) {
     for (Index i = 0; i < draws.cols(); ++i) {
-      for (Index d = 0; d < length; ++d) draws(d, i) = sources[i].chain->value(d, sources[i].curve, step);
+      for (Index d = 0; d < length; ++d)
+        draws(d, i) = sources[i].chain->value(d, sources[i].curve, step);
     }
     diagnoser.load(draws);
-    points[step] = {static_cast<float>(diagnoser.mean()), static_cast<float>(diagnoser.quantile((1 - interval) / 2)),
-                    static_cast<float>(diagnoser.quantile((1 + interval) / 2)), static_cast<float>(diagnoser.rhat()),
-                    static_cast<float>(diagnoser.bulk_ess())};
+    points[step] = {static_cast<float>(diagnoser.mean()),
+                    static_cast<float>(diagnoser.quantile((1 - interval) / 2)),
+                    static_cast<float>(diagnoser.quantile((1 + interval) / 2)),
+                    static_cast<float>(diagnoser.rhat()), static_cast<float>(diagnoser.bulk_ess())};
   }
   return points;
 }
@@ -71,32 +75,40 @@ inline std::vector<Curve> summarise_curves(std::span<const CurveDraws> chains, c
   const CurvePlan& plan = chains.front().plan();
   std::vector<Curve> curves;
   std::vector<std::vector<detail::CurveSource>> sources;
-  const auto add = [&](Index series, const std::string& name, const std::vector<Index>& among, const auto& curve_of) {
+  const auto add = [&](Index series, const std::string& name, const std::vector<Index>& among,
+                       const auto& curve_of) {
     for (const Index trend : {0, 1}) {
       curves.push_back({series, trend == 1 ? name + "_trend" : name});
       sources.emplace_back();
-      for (const Index chain : among) sources.back().push_back({&chains[chain], curve_of(chain) + trend});
+      for (const Index chain : among)
+        sources.back().push_back({&chains[chain], curve_of(chain) + trend});
     }
   };
   for (Index s = 0; s < plan.series() && length > 0; ++s) {
-    if (plan.scale() != nullptr) add(s, "score", steps_in({0, std::ssize(chains)}), [&](Index) { return plan.score_curve(s); });
+    if (plan.scale() != nullptr)
+      add(s, "score", steps_in({0, std::ssize(chains)}),
+          [&](Index) { return plan.score_curve(s); });
     for (Index k = 0; k < plan.frames() && plan.frame_curve(s, k) != CurvePlan::none; ++k) {
-      add(s, fit.posterior().name(k), fit.modes.front().chains, [&](Index chain) { return plan.frame_curve(s, fit.orders[chain][k]); });
+      add(s, fit.posterior().name(k), fit.modes.front().chains,
+          [&](Index chain) { return plan.frame_curve(s, fit.orders[chain][k]); });
     }
   }
-  parallel_for(std::ssize(curves), options.threads,
-               [&](Index i) { curves[i].points = detail::summarise_curve(sources[i], length, options.interval); });
+  parallel_for(std::ssize(curves), options.threads, [&](Index i) {
+    curves[i].points = detail::summarise_curve(sources[i], length, options.interval);
+  });
   return curves;
 }
 
 /// Of all points of the curves named `quantity`, the share whose R-hat is below `bound`.
-inline double share_below_rhat(std::span<const Curve> curves, std::string_view quantity, double bound) {
+inline double share_below_rhat(std::span<const Curve> curves, std::string_view quantity,
+                               double bound) {
   double below = 0;
   double all = 0;
   for (const Curve& curve : curves) {
     if (curve.quantity != quantity) continue;
     all += static_cast<double>(curve.points.size());
-    below += static_cast<double>(std::ranges::count_if(curve.points, [&](const CurvePoint& p) { return p.rhat < bound; }));
+    below += static_cast<double>(
+        std::ranges::count_if(curve.points, [&](const CurvePoint& p) { return p.rhat < bound; }));
   }
   return below / all;
 }

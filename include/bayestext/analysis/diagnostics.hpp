@@ -37,12 +37,14 @@ namespace detail {
 /// The mean over chains of the autocovariance at each lag, computed as far as it is asked for.
 class Autocovariance {
  public:
-  explicit Autocovariance(const Draws& draws) : centred_(draws.rowwise() - draws.colwise().mean()) {}
+  explicit Autocovariance(const Draws& draws)
+      : centred_(draws.rowwise() - draws.colwise().mean()) {}
 
   double operator()(Index lag) {
     const Index overlap = centred_.rows() - lag;
     const auto size = static_cast<double>(centred_.size());
-    if (lag < direct_lags) return (centred_.topRows(overlap) * centred_.bottomRows(overlap)).sum() / size;
+    if (lag < direct_lags)
+      return (centred_.topRows(overlap) * centred_.bottomRows(overlap)).sum() / size;
     if (all_lags_.empty()) transform();
     return all_lags_[lag] / size;
   }
@@ -68,12 +70,14 @@ class Autocovariance {
 };
 
 inline double variance_of_chain_means(const Draws& draws) {
-  return (draws.colwise().mean() - draws.mean()).square().sum() / static_cast<double>(draws.cols() - 1);
+  return (draws.colwise().mean() - draws.mean()).square().sum() /
+         static_cast<double>(draws.cols() - 1);
 }
 
 inline double plain_rhat(const Draws& draws) {
   const auto length = static_cast<double>(draws.rows());
-  const double within = (draws.rowwise() - draws.colwise().mean()).square().mean() * length / (length - 1);
+  const double within =
+      (draws.rowwise() - draws.colwise().mean()).square().mean() * length / (length - 1);
   return std::sqrt((variance_of_chain_means(draws) / within) + ((length - 1) / length));
 }
 
@@ -143,9 +147,12 @@ class Diagnoser {
 
   [[nodiscard]] double mean() const { return mean_; }
   [[nodiscard]] double sd() const { return sd_; }
-  [[nodiscard]] double quantile(double probability) const { return bayestext::quantile(sorted_, probability); }
+  [[nodiscard]] double quantile(double probability) const {
+    return bayestext::quantile(sorted_, probability);
+  }
 
-  /// Rank-normalised split R-hat: the larger of that of the draws and of their distances from the median.
+  /// Rank-normalised split R-hat: the larger of that of the draws and of their distances from the
+  /// median.
   [[nodiscard]] double rhat() const {
     if (!usable()) return not_available;
     std::vector<Ranked> folded = order_;
@@ -158,16 +165,22 @@ class Diagnoser {
     return std::fmax(detail::plain_rhat(bulk_), detail::plain_rhat(scores_of(merged)));
   }
 
-  [[nodiscard]] double bulk_ess() const { return usable() ? detail::plain_ess(bulk_) : not_available; }
+  [[nodiscard]] double bulk_ess() const {
+    return usable() ? detail::plain_ess(bulk_) : not_available;
+  }
 
   /// The smaller effective sample size of the 5% and the 95% quantile.
   [[nodiscard]] double tail_ess() const {
-    const auto below = [&](double p) { return detail::plain_ess((halves_ <= quantile(p)).cast<double>()); };
+    const auto below = [&](double p) {
+      return detail::plain_ess((halves_ <= quantile(p)).cast<double>());
+    };
     return usable() ? std::min(below(0.05), below(0.95)) : not_available;
   }
 
   /// The Monte Carlo standard error of the mean.
-  [[nodiscard]] double mcse() const { return usable() ? sd_ / std::sqrt(detail::plain_ess(halves_)) : not_available; }
+  [[nodiscard]] double mcse() const {
+    return usable() ? sd_ / std::sqrt(detail::plain_ess(halves_)) : not_available;
+  }
 
  private:
   using Ranked = std::pair<double, Index>;
@@ -207,7 +220,8 @@ struct Diagnostics {
 inline Diagnostics diagnose(const Draws& draws) {
   Diagnoser diagnoser(draws.rows(), draws.cols());
   diagnoser.load(draws);
-  return {diagnoser.mean(), diagnoser.sd(), diagnoser.rhat(), diagnoser.bulk_ess(), diagnoser.tail_ess(), diagnoser.mcse()};
+  return {diagnoser.mean(),     diagnoser.sd(),       diagnoser.rhat(),
+          diagnoser.bulk_ess(), diagnoser.tail_ess(), diagnoser.mcse()};
 }
 
 }  // namespace bayestext

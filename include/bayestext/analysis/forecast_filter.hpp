@@ -14,8 +14,8 @@
 
 namespace bayestext {
 
-/// An observer of what a forecast starts from: the posterior means of an event model's variances, and
-/// the mean and variance of each series' log trend shares at the last step.
+/// An observer of what a forecast starts from: the posterior means of an event model's variances,
+/// and the mean and variance of each series' log trend shares at the last step.
 class FinalStates {
  public:
   template <class Model>
@@ -24,23 +24,29 @@ class FinalStates {
     const Panel& panel = *model.corpus().panel();
     if (draws_++ == 0) {
       sums_ = squares_ = Eigen::ArrayXXd::Zero(model.components(), panel.series());
-      sigma2_.setZero(model.components());
+      sigma2_ = masses_ = Eigen::ArrayXd::Zero(model.components());
     }
     sigma2_ += model.prior().sigma2();
-    if constexpr (requires { model.prior().mean_process().tau2(); }) tau2_ += model.prior().mean_process().tau2();
+    const auto& words = model.words().counts();
+    for (Index k = 0; k < masses_.size(); ++k) masses_[k] += words.total(k) + words.prior_mass(k);
+    if constexpr (requires { model.prior().mean_process().tau2(); })
+      tau2_ += model.prior().mean_process().tau2();
     Rng rng(model.observer_key(purpose::final_states));
     for (Index s = 0; s < panel.series(); ++s) {
-      draw_series(model, s, std::array{panel.steps() - 1}, rng, [&](Index, const StepShares& shares) {
-        const Eigen::ArrayXd logs = as_array(shares.trend).cast<double>().max(1e-35).log();
-        sums_.col(s) += logs;
-        squares_.col(s) += logs.square();
-      });
+      draw_series(
+          model, s, std::array{panel.steps() - 1}, rng, [&](Index, const StepShares& shares) {
+            const Eigen::ArrayXd logs = as_array(shares.trend).cast<double>().max(1e-35).log();
+            sums_.col(s) += logs;
+            squares_.col(s) += logs.square();
+          });
     }
   }
 
   [[nodiscard]] double draws() const { return draws_; }
   [[nodiscard]] double tau2() const { return tau2_ / draws_; }
   [[nodiscard]] Eigen::ArrayXd sigma2() const { return sigma2_ / draws_; }
+  /// How many tokens, real and prior, stand behind each column of phi.
+  [[nodiscard]] Eigen::ArrayXd masses() const { return masses_ / draws_; }
   [[nodiscard]] Eigen::ArrayXd mean(Index series) const { return sums_.col(series) / draws_; }
   [[nodiscard]] Eigen::ArrayXd variance(Index series) const {
     return (squares_.col(series) / draws_ - mean(series).square()).max(0);
@@ -50,11 +56,12 @@ class FinalStates {
   Eigen::ArrayXXd sums_;
   Eigen::ArrayXXd squares_;
   Eigen::ArrayXd sigma2_;
+  Eigen::ArrayXd masses_;
   double tau2_ = 0;
   double draws_ = 0;
 };
 
-/// Follows one series past the end of a fit, step by step, with phi and the variances held fixed.
+/// Follows one series past the end of a fit, step by step, with the variances held fixed.
 /// It is an approximation: after each step it keeps only each component's mean and variance.
 class ForecastFilter {
  public:
@@ -75,7 +82,8 @@ class ForecastFilter {
     Eigen::ArrayXd sum = Eigen::ArrayXd::Zero(mean.size());
     for (Index i = 0; i < 4 * samples; ++i) {
       for (Index v = 0; v < simd::vectors_for(mean.size()); ++v) {
-        simd::store(as_span(theta), v, simd::load(as_span(mean), v) + (simd::load(as_span(sd), v) * rng.normals()));
+        simd::store(as_span(theta), v,
+                    simd::load(as_span(mean), v) + (simd::load(as_span(sd), v) * rng.normals()));
       }
       softmax(as_span(theta), as_span(theta));
       sum += theta.cast<double>();
@@ -84,7 +92,9 @@ class ForecastFilter {
   }
 
   /// Samples the step's eta given its words, and passes what it learns on to the walk.
-  void observe(std::span<const WordId> words, Rng& rng) {
+  /// Returns a row for each word, with the probability of each component.
+  ComponentTable observe(std::span<const WordId> words, Rng& rng) {
+    ComponentTable assigned = ComponentTable::Zero(std::ssize(words), mean_.size());
     const Eigen::ArrayXd spread = variance_ + sigma2_;
     const Eigen::ArrayXf mean = mean_.cast<float>();
     const Eigen::ArrayXf precision = spread.inverse().cast<float>();
@@ -92,15 +102,18 @@ class ForecastFilter {
     Eigen::ArrayXf theta(eta.size());
     Eigen::ArrayXd weights(eta.size());
     Eigen::ArrayXi counts(eta.size());
-    const std::array<EtaContext<float>, 1> context{{{as_span(eta), {as_span(counts), as_span(mean), as_span(precision)}}}};
+    const std::array<EtaContext<float>, 1> context{
+        {{as_span(eta), {as_span(counts), as_span(mean), as_span(precision)}}}};
     Eigen::ArrayXd shift = Eigen::ArrayXd::Zero(eta.size());
     Eigen::ArrayXd squares = shift;
     for (Index i = -samples / 4; i < samples; ++i) {
       exponentials(as_span(eta), as_span(theta));
       counts.setZero();
-      for (const WordId word : words) {
-        weights = theta.cast<double>() * phi_->row(word).transpose();
-        ++counts[draw_categorical(weights, rng)];
+      for (Index j = 0; j < std::ssize(words); ++j) {
+        weights = theta.cast<double>() * phi_->row(words[j]).transpose();
+        const Index k = draw_categorical(weights, rng);
+        ++counts[k];
+        if (i >= 0) assigned(j, k) += 1.0 / samples;
       }
       step_(std::span<const EtaContext<float>>(context), rng);
       if (i < 0) continue;
@@ -110,6 +123,7 @@ class ForecastFilter {
     const auto gain = (variance_ / spread).eval();
     mean_ += gain * shift;
     variance_ = (gain * sigma2_) + (gain.square() * (squares - shift.square()).max(0));
+    return assigned;
   }
 
  private:

@@ -21,14 +21,17 @@ struct FrameComparison {
 };
 
 /// Compares numbers of frames by their scores for the same held-out events, best first.
-inline std::vector<FrameComparison> compare_frames(const std::vector<std::pair<Index, NewEvents>>& fits) {
+inline std::vector<FrameComparison> compare_frames(
+    const std::vector<std::pair<Index, NewEvents>>& fits) {
   require_at_least("the number of fits to compare", std::ssize(fits), 1);
   std::vector<Index> scored;
   for (Index i = 0; const NewEvents::Kind kind : fits.front().second.kinds()) {
-    if (kind == NewEvents::Kind::seen_context || kind == NewEvents::Kind::new_context) scored.push_back(i);
+    if (kind == NewEvents::Kind::seen_context || kind == NewEvents::Kind::new_context)
+      scored.push_back(i);
     ++i;
   }
-  const Index tokens = require_at_least("the number of held-out events with a known word and dyad", std::ssize(scored), 2);
+  const Index tokens = require_at_least("the number of held-out events with a known word and dyad",
+                                        std::ssize(scored), 2);
   Eigen::ArrayXXd logs(tokens, std::ssize(fits));
   for (Index i = 0; i < logs.cols(); ++i) logs.col(i) = fits[i].second.log_probabilities()(scored);
   Index best = 0;
@@ -37,10 +40,12 @@ inline std::vector<FrameComparison> compare_frames(const std::vector<std::pair<I
   std::vector<FrameComparison> rows;
   for (Index i = 0; i < logs.cols(); ++i) {
     const Eigen::ArrayXd gaps = logs.col(i) - logs.col(best);
-    const double error = std::sqrt((gaps - gaps.mean()).square().mean() / static_cast<double>(tokens - 1));
+    const double error =
+        std::sqrt((gaps - gaps.mean()).square().mean() / static_cast<double>(tokens - 1));
     rows.push_back({fits[i].first, logs.col(i).mean(), gaps.mean(), error, tokens});
   }
-  std::ranges::sort(rows, {}, [](const FrameComparison& row) { return std::pair(-row.difference, row.frames); });
+  std::ranges::sort(
+      rows, {}, [](const FrameComparison& row) { return std::pair(-row.difference, row.frames); });
   return rows;
 }
 

@@ -19,7 +19,8 @@ namespace bayestext {
 class FrameScores {
  public:
   /// Draws phi. Only its mass on each distinct score matters, and that is Dirichlet too.
-  FrameScores(const WordScale& scale, const DirichletMultinomial& words, Rng& rng) : rows_(2, words.components()) {
+  FrameScores(const WordScale& scale, const DirichletMultinomial& words, Rng& rng)
+      : rows_(2, words.components()) {
     for (Index k = 0; k < words.components(); ++k) {
       std::vector<double> scores;
       std::vector<double> parameters;
@@ -40,7 +41,8 @@ class FrameScores {
       // The floor keeps a frame without scored words from making 0 / 0 in floats.
       const double mass = std::max(masses.sum(), 1e-12);
       rows_[0][k] = static_cast<float>(mass);
-      rows_[1][k] = static_cast<float>(mass * (masses * as_array(as_span(scores))).sum() / masses.sum());
+      rows_[1][k] =
+          static_cast<float>(mass * (masses * as_array(as_span(scores))).sum() / masses.sum());
     }
   }
 

@@ -31,13 +31,15 @@ using DependencyPath = std::vector<PathItem>;
 enum class VerbForm : std::uint8_t { whole, without_last_vowels, y_as_i };
 
 /// The path as words, such as "agree to release". `xcomp` arcs give "to" only if `with_to`.
-inline std::string path_phrase(const DependencyPath& path, bool with_to = true, VerbForm form = VerbForm::whole) {
+inline std::string path_phrase(const DependencyPath& path, bool with_to = true,
+                               VerbForm form = VerbForm::whole) {
   std::string phrase;
   for (Index i = 0; const auto& [is_word, text, detail] : path) {
     std::string word;
     if (is_word) {
       word = text;
-      if (detail == "verb" && form == VerbForm::without_last_vowels) word.erase(word.find_last_not_of("aeiou") + 1);
+      if (detail == "verb" && form == VerbForm::without_last_vowels)
+        word.erase(word.find_last_not_of("aeiou") + 1);
       if (detail == "verb" && form == VerbForm::y_as_i && word.ends_with('y')) word.back() = 'i';
     } else if (i > 0 && (text.starts_with("prep_") || text.starts_with("prepc_"))) {
       word = text.substr(text.find('_') + 1);
@@ -65,16 +67,22 @@ class Lexicon {
 
     /// The most frequent code; among equals, the lowest.
     [[nodiscard]] const std::string& code() const {
-      return std::ranges::max_element(codes, {}, [](const auto& entry) { return entry.second; })->first;
+      return std::ranges::max_element(codes, {}, [](const auto& entry) { return entry.second; })
+          ->first;
     }
   };
 
-  /// Leaves out patterns with the code `---` or with TABARI's wild cards. Of a code `a:b`, a counts.
+  /// Leaves out patterns with the code `---` or with TABARI's wild cards. Of a code `a:b`, a
+  /// counts.
   explicit Lexicon(const std::vector<VerbPattern>& patterns) {
     for (const auto& [paired_code, pattern] : patterns) {
       const std::string code = paired_code.substr(0, paired_code.find(':'));
-      const auto holds = [&, &text = pattern](const char* part) { return text.find(part) != std::string::npos; };
-      if (code == "---" || std::ranges::any_of(std::array{"SOURCE", "TARGET", "BOTHST", "{", "*"}, holds)) continue;
+      const auto holds = [&, &text = pattern](const char* part) {
+        return text.find(part) != std::string::npos;
+      };
+      if (code == "---" ||
+          std::ranges::any_of(std::array{"SOURCE", "TARGET", "BOTHST", "{", "*"}, holds))
+        continue;
       for (const std::string& phrase : phrases_of(pattern)) {
         ++entries_[phrase].codes[code];
         entries_[phrase].patterns.insert(pattern);
@@ -82,10 +90,12 @@ class Lexicon {
     }
   }
 
-  /// Null if no pattern fits. Tries `xcomp` as "to" and then as nothing, each with three verb forms.
+  /// Null if no pattern fits. Tries `xcomp` as "to" and then as nothing, each with three verb
+  /// forms.
   [[nodiscard]] const Entry* match(const DependencyPath& path) const {
     for (const bool with_to : {true, false}) {
-      for (const VerbForm form : {VerbForm::whole, VerbForm::without_last_vowels, VerbForm::y_as_i}) {
+      for (const VerbForm form :
+           {VerbForm::whole, VerbForm::without_last_vowels, VerbForm::y_as_i}) {
         const auto entry = entries_.find(path_phrase(path, with_to, form));
         if (entry != entries_.end()) return &entry->second;
       }

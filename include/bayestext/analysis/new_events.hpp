@@ -76,7 +76,8 @@ class NewEvents {
   [[nodiscard]] const std::vector<Kind>& kinds() const { return kinds_; }
   /// In the log's order; NaN for an event without a probability.
   [[nodiscard]] Eigen::ArrayXd log_probabilities() const {
-    return (sums_ > 0).select((sums_ / static_cast<double>(draws_)).log(), std::numeric_limits<double>::quiet_NaN());
+    return (sums_ > 0).select((sums_ / static_cast<double>(draws_)).log(),
+                              std::numeric_limits<double>::quiet_NaN());
   }
 
   /// Of the events of one kind. The paper's protocol takes `seen_context`.

@@ -45,11 +45,14 @@ inline std::vector<std::vector<Index>> group_chains(const std::vector<Fit>& fits
   std::vector<std::vector<Index>> groups;
   for (Index i = 0; i < std::ssize(fits); ++i) {
     const auto group = std::ranges::find_if(groups, [&](const std::vector<Index>& chains) {
-      return count_differing(align(fits[i].posterior, fits[chains.front()].posterior).distances) == 0;
+      return count_differing(align(fits[i].posterior, fits[chains.front()].posterior).distances) ==
+             0;
     });
     (group == groups.end() ? groups.emplace_back() : *group).push_back(i);
   }
-  std::ranges::sort(groups, {}, [](const auto& chains) { return std::pair(-std::ssize(chains), chains.front()); });
+  std::ranges::sort(groups, {}, [](const auto& chains) {
+    return std::pair(-std::ssize(chains), chains.front());
+  });
   return groups;
 }
 
@@ -72,7 +75,9 @@ inline PooledFit pool(std::vector<Fit> fits) {
     std::iota(pooled.orders[founder].begin(), pooled.orders[founder].end(), 0);
     Eigen::ArrayXd distances = Eigen::ArrayXd::Zero(fits[founder].posterior.components());
     if (!pooled.modes.empty()) distances = relabel(founder, pooled.posterior());
-    Posterior& merged = pooled.modes.emplace_back(Mode{chains, std::move(fits[founder].posterior), distances}).posterior;
+    Posterior& merged =
+        pooled.modes.emplace_back(Mode{chains, std::move(fits[founder].posterior), distances})
+            .posterior;
     for (const Index chain : std::span(chains).subspan(1)) {
       relabel(chain, merged);
       merged.merge(fits[chain].posterior);

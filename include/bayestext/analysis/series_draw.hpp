@@ -37,10 +37,11 @@ inline std::vector<Index> steps_in(Range range) {
   return steps;
 }
 
-/// Calls `visit(i, shares)` for each of `steps`, which rise and may lie past the data's end. What the
-/// sampler does not hold, such as eta in an empty step, is drawn given what it does.
+/// Calls `visit(i, shares)` for each of `steps`, which rise and may lie past the data's end. What
+/// the sampler does not hold, such as eta in an empty step, is drawn given what it does.
 template <class Model, class Visit>
-void draw_series(const Model& model, Index series, std::span<const Index> steps, Rng& rng, const Visit& visit) {
+void draw_series(const Model& model, Index series, std::span<const Index> steps, Rng& rng,
+                 const Visit& visit) {
   const auto& prior = model.prior();
   const Panel& panel = *model.corpus().panel();
   enum Row : std::uint8_t { trend, actual, noise_sd, rows };

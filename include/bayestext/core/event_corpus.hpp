@@ -42,7 +42,8 @@ struct EventCorpus {
   [[nodiscard]] Index series_of(const Dyad& dyad) const {
     if (const auto series = find(dyad)) return *series;
     const Dyad& busiest = dyads[busiest_series().front()];
-    fail("the dyad ", dyad.source, ':', dyad.target, " has no events; expected one such as ", busiest.source, ':', busiest.target);
+    fail("the dyad ", dyad.source, ':', dyad.target, " has no events; expected one such as ",
+         busiest.source, ':', busiest.target);
   }
 
   /// Those with the most events first.

@@ -60,7 +60,8 @@ inline void rename_actors(EventLog& log, const ActorMap& names) {
   }
   log.actors = std::move(renamed);
   const auto blank = log.actors.find("");
-  drop_events(log, "actor mapped to nothing", [&](const Event& e) { return e.source == blank || e.target == blank; });
+  drop_events(log, "actor mapped to nothing",
+              [&](const Event& e) { return e.source == blank || e.target == blank; });
 }
 
 }  // namespace detail
@@ -71,14 +72,17 @@ inline EventLog filter_events(EventLog log, const EventFilter& filter) {
   require_at_least("the lowest count of a word", filter.min_word_count, 0);
   const Date since = filter.since.value_or(Date::min());
   const Date until = filter.until.value_or(Date::max());
-  if (until < since) fail("the period ends on ", to_string(until), "; expected ", to_string(since), " or later");
+  if (until < since)
+    fail("the period ends on ", to_string(until), "; expected ", to_string(since), " or later");
 
   if (!filter.actors.empty()) detail::rename_actors(log, filter.actors);
   detail::drop_events(log, "before the first date", [&](const Event& e) { return e.date < since; });
   detail::drop_events(log, "after the last date", [&](const Event& e) { return e.date > until; });
-  if (filter.drop_self_dyads) detail::drop_events(log, "self-dyad", [](const Event& e) { return e.source == e.target; });
+  if (filter.drop_self_dyads)
+    detail::drop_events(log, "self-dyad", [](const Event& e) { return e.source == e.target; });
   if (filter.drop_duplicates) {
-    std::ranges::sort(log.events, {}, [](const Event& e) { return std::tie(e.date, e.source, e.target, e.word); });
+    std::ranges::sort(log.events, {},
+                      [](const Event& e) { return std::tie(e.date, e.source, e.target, e.word); });
     const auto repeats = std::ranges::unique(log.events);
     if (!repeats.empty()) log.dropped["duplicate"] += std::ssize(repeats);
     log.events.erase(repeats.begin(), repeats.end());
@@ -87,7 +91,8 @@ inline EventLog filter_events(EventLog log, const EventFilter& filter) {
   const auto dyad = [&](const Event& e) { return (e.source * log.actors.size()) + e.target; };
   for (Index dropped = 1; dropped > 0;) {
     detail::drop_rare(log, "rare dyad", filter.min_dyad_events, dyad);
-    dropped = detail::drop_rare(log, "rare word", filter.min_word_count, [](const Event& e) { return e.word; });
+    dropped = detail::drop_rare(log, "rare word", filter.min_word_count,
+                                [](const Event& e) { return e.word; });
   }
   return log;
 }
@@ -95,7 +100,8 @@ inline EventLog filter_events(EventLog log, const EventFilter& filter) {
 /// The events that `held_out(event, place)` refuses, and those that it takes.
 template <class Test>
 std::pair<EventLog, EventLog> split_events(const EventLog& log, const Test& held_out) {
-  std::pair<EventLog, EventLog> parts{{log.actors, log.words, {}, log.dropped}, {log.actors, log.words, {}, {}}};
+  std::pair<EventLog, EventLog> parts{{log.actors, log.words, {}, log.dropped},
+                                      {log.actors, log.words, {}, {}}};
   for (Index place = 0; const Event& event : log.events) {
     (held_out(event, place++) ? parts.second : parts.first).events.push_back(event);
   }

@@ -46,8 +46,8 @@ inline std::optional<Date> parse_date(const std::string& text) {
                            "%d%b%Y", "%b %d, %Y", "%b %d %Y", "%a, %d %b %Y", "%a, %b %d, %Y"});
 }
 
-/// The dates of a table. Whether 03/04/2017 has its day or its month first is decided once the whole
-/// table is in, by the dates that can be read only one way.
+/// The dates of a table. Whether 03/04/2017 has its day or its month first is decided once the
+/// whole table is in, by the dates that can be read only one way.
 class DateColumns {
  public:
   /// An empty `format` accepts the usual spellings.
@@ -58,7 +58,8 @@ class DateColumns {
     return concat("a date such as 2021-01-04, in the years ", first_year, " to ", last_year);
   }
 
-  /// Reads a cell of the current row. Returns a key for `resolve`'s result, or nothing for a bad date.
+  /// Reads a cell of the current row. Returns a key for `resolve`'s result, or nothing for a bad
+  /// date.
   std::optional<WordId> read(Index column) {
     const WordId key = spellings_.add((*table_)[column]);
     if (key == std::ssize(readings_)) readings_.push_back(interpret(spellings_[key], column));

@@ -23,7 +23,8 @@ inline std::optional<DependencyPath> parse_path(std::string_view text) {
   if (!json.is_array() || json.empty()) return std::nullopt;
   DependencyPath path;
   for (const auto& item : json) {
-    const bool three_texts = item.is_array() && item.size() == 3 && std::ranges::all_of(item, &nlohmann::json::is_string);
+    const bool three_texts = item.is_array() && item.size() == 3 &&
+                             std::ranges::all_of(item, &nlohmann::json::is_string);
     if (!three_texts || (item[0] != "A" && item[0] != "W")) return std::nullopt;
     path.push_back({item[0] == "W", item[1].get<std::string>(), item[2].get<std::string>()});
   }
@@ -55,7 +56,8 @@ inline std::vector<NamedPath> read_paths(const Path& path) {
     if (const auto parsed = parse_path(records[field])) {
       paths.push_back({seen[seen.add(records[field])], *parsed});
     } else if (!first) {
-      file.fail_at(records.line(), "has ", shown(records[field]), R"(; expected a path such as [["A","semagent","->"],["W","meet","verb"]])");
+      file.fail_at(records.line(), "has ", shown(records[field]),
+                   R"(; expected a path such as [["A","semagent","->"],["W","meet","verb"]])");
     }
   }
   if (paths.empty()) fail(file.name(), ": has no path; expected one on each line");

@@ -88,7 +88,9 @@ class Table {
   [[nodiscard]] Index line() const { return records_.line(); }
   [[nodiscard]] std::string_view operator[](Index column) const { return records_[column]; }
 
-  [[nodiscard]] bool is_missing(Index column) const { return records_[column].empty() || records_[column] == "NA"; }
+  [[nodiscard]] bool is_missing(Index column) const {
+    return records_[column].empty() || records_[column] == "NA";
+  }
 
   /// A decimal comma counts as a point, unless it could be setting off thousands.
   [[nodiscard]] double number(Index column) const {

@@ -17,7 +17,8 @@ inline void write_diagnostics(const Path& path, const Convergence& convergence) 
   TableWriter table(path);
   table.end_row("parameter", "mean", "sd", "mcse", "rhat", "bulk_ess", "tail_ess", "converged");
   for (const NamedDiagnostics& p : convergence.parameters) {
-    table.end_row(p.name, p.mean, p.sd, p.mcse, p.rhat, p.bulk_ess, p.tail_ess, p.converged() ? 1 : 0);
+    table.end_row(p.name, p.mean, p.sd, p.mcse, p.rhat, p.bulk_ess, p.tail_ess,
+                  p.converged() ? 1 : 0);
   }
   table.finish();
 }
@@ -42,16 +43,19 @@ inline void write_modes(const Path& path, const PooledFit& fit, Index top = 20) 
 }
 
 /// `source target date events quantity mean lower upper rhat ess forecast`
-inline void write_curves(const Path& path, const EventCorpus& events, std::span<const Curve> curves) {
+inline void write_curves(const Path& path, const EventCorpus& events,
+                         std::span<const Curve> curves) {
   TableWriter table(path, '\t', 5);
-  table.end_row("source", "target", "date", "events", "quantity", "mean", "lower", "upper", "rhat", "ess", "forecast");
+  table.end_row("source", "target", "date", "events", "quantity", "mean", "lower", "upper", "rhat",
+                "ess", "forecast");
   std::vector<std::string> dates;
   for (const auto& [series, quantity, points] : curves) {
     const Dyad& dyad = events.dyads[series];
     for (Index step = 0; const CurvePoint& p : points) {
       if (step == std::ssize(dates)) dates.push_back(to_string(events.calendar.first_day(step)));
-      table.end_row(dyad.source, dyad.target, dates[step], events.events_at(series, step), quantity, p.mean, p.lower,
-                    p.upper, p.rhat, std::round(p.ess), step < events.panel().steps() ? 0 : 1);
+      table.end_row(dyad.source, dyad.target, dates[step], events.events_at(series, step), quantity,
+                    p.mean, p.lower, p.upper, p.rhat, std::round(p.ess),
+                    step < events.panel().steps() ? 0 : 1);
       ++step;
     }
   }
@@ -66,8 +70,9 @@ inline void write_event_scores(const Path& path, const EventLog& log, const NewE
   TableWriter table(path);
   table.end_row("date", "source", "target", "word", "kind", "log_probability");
   for (Index i = 0; const Event& event : log.events) {
-    table.end_row(to_string(event.date), log.actors[event.source], log.actors[event.target], log.words[event.word],
-                  kinds[static_cast<std::size_t>(scores.kinds()[i])], logs[i]);
+    table.end_row(to_string(event.date), log.actors[event.source], log.actors[event.target],
+                  log.words[event.word], kinds[static_cast<std::size_t>(scores.kinds()[i])],
+                  logs[i]);
     ++i;
   }
   table.finish();

@@ -29,11 +29,13 @@ inline void end_with_shares(TableWriter& table, const Posterior& posterior, Inde
 
 /// `component kind word probability`, with each component's most probable words first. If the words
 /// are dependency paths, a last column `label` has them in readable form.
-inline void write_components(const Path& path, const Posterior& posterior, Index top = limits::words) {
+inline void write_components(const Path& path, const Posterior& posterior,
+                             Index top = limits::words) {
   const Vocabulary& words = posterior.corpus().vocabulary();
   std::vector<std::string> labels;
   bool labelled = false;
-  for (Index w = 0; w < words.size(); ++w) labelled = labels.emplace_back(readable(words[w])) != words[w] || labelled;
+  for (Index w = 0; w < words.size(); ++w)
+    labelled = labels.emplace_back(readable(words[w])) != words[w] || labelled;
   TableWriter table(path);
   table << "component" << "kind" << "word" << "probability";
   (labelled ? table << "label" : table).end_row();

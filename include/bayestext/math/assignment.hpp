@@ -24,7 +24,8 @@ inline std::vector<Index> cheapest_assignment(const Eigen::ArrayXXd& cost) {
   for (Index start = 0; start < size; ++start) {
     Eigen::ArrayXd distance = cost.row(start).transpose() - price;
     std::vector<Index> reached_from(size, start);
-    Eigen::Array<bool, Eigen::Dynamic, 1> settled = Eigen::Array<bool, Eigen::Dynamic, 1>::Zero(size);
+    Eigen::Array<bool, Eigen::Dynamic, 1> settled =
+        Eigen::Array<bool, Eigen::Dynamic, 1>::Zero(size);
     Index column = 0;
     while (true) {
       settled.select(std::numeric_limits<double>::infinity(), distance).minCoeff(&column);

@@ -23,7 +23,8 @@ inline double area_under_roc(const Eigen::ArrayXd& scores, const Eigen::ArrayXd&
   double negatives_below = 0;
   for (Index first = 0, end = 0; first < scores.size(); first = end) {
     double positives = labels[order[end++]];
-    while (end < scores.size() && scores[order[end]] == scores[order[first]]) positives += labels[order[end++]];
+    while (end < scores.size() && scores[order[end]] == scores[order[first]])
+      positives += labels[order[end++]];
     const double negatives = static_cast<double>(end - first) - positives;
     wins += positives * (negatives_below + negatives / 2);
     negatives_below += negatives;
@@ -38,7 +39,9 @@ class L1LogisticRegression {
  public:
   /// Both must outlive the object. Labels are 0 or 1, and both must occur.
   L1LogisticRegression(const Features& features, const Eigen::ArrayXd& labels)
-      : features_(&features), labels_(&labels), coefficients_(Eigen::VectorXd::Zero(features.cols())) {
+      : features_(&features),
+        labels_(&labels),
+        coefficients_(Eigen::VectorXd::Zero(features.cols())) {
     require_size("the list of labels", labels.size(), features.rows());
     const double positives = require_positive("the number of positive labels", labels.sum());
     const double negatives = require_positive("the number of negative labels", (1 - labels).sum());
@@ -62,7 +65,8 @@ class L1LogisticRegression {
     return coefficients_;
   }
 
-  static Eigen::ArrayXd probabilities(const Features& features, const Eigen::VectorXd& coefficients) {
+  static Eigen::ArrayXd probabilities(const Features& features,
+                                      const Eigen::VectorXd& coefficients) {
     return 1 / (1 + (-(features * coefficients).array()).min(700).exp());
   }
 

@@ -68,7 +68,9 @@ class Admixture {
   [[nodiscard]] Index sweeps() const { return sweeps_; }
   [[nodiscard]] Index threads() const { return threads_; }
   /// A stream for an observer's own draws from the current state, which leaves the chain as it is.
-  [[nodiscard]] StreamKey observer_key(Index purpose) const { return key_.child(observer_stream).child(sweeps_).child(purpose); }
+  [[nodiscard]] StreamKey observer_key(Index purpose) const {
+    return key_.child(observer_stream).child(sweeps_).child(purpose);
+  }
   [[nodiscard]] Context context(Index index) const { return assignments_.context(index); }
 
   /// The context's expected shares of the components, given the current state.

@@ -38,10 +38,11 @@ auto make_chains(Index count, ChainOptions options, const Make& make) {
   return chains;
 }
 
-/// Fits every chain from where it stands. Each further argument is a list of observers: one for each
-/// chain, or none.
+/// Fits every chain from where it stands. Each further argument is a list of observers: one for
+/// each chain, or none.
 template <class Model, class... ObserverLists>
-std::vector<Fit> fit_chains(Chains<Model>& chains, const RunOptions& options, ObserverLists&... observers) {
+std::vector<Fit> fit_chains(Chains<Model>& chains, const RunOptions& options,
+                            ObserverLists&... observers) {
   [[maybe_unused]] const auto member = [&](auto& list, Index chain) {
     if (!list.empty()) require_size("a list of observers", std::ssize(list), chains.size());
     return [&list, chain](const Model& model, const Progress& progress) {
@@ -49,8 +50,9 @@ std::vector<Fit> fit_chains(Chains<Model>& chains, const RunOptions& options, Ob
     };
   };
   std::vector<std::optional<Fit>> results(chains.size());
-  parallel_for(chains.size(), chains.side_by_side,
-               [&](Index i) { results[i] = fit(chains.models[i], options, member(observers, i)...); });
+  parallel_for(chains.size(), chains.side_by_side, [&](Index i) {
+    results[i] = fit(chains.models[i], options, member(observers, i)...);
+  });
   std::vector<Fit> fits;
   for (std::optional<Fit>& result : results) {
     if (result) fits.push_back(std::move(*result));

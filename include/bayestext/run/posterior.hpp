@@ -61,7 +61,8 @@ class Posterior {
   /// Component k takes the values of component `order[k]`.
   void relabel(const std::vector<Index>& order) {
     require_size("the order of components", std::ssize(order), components());
-    for (ComponentTable* table : {&phi_, &shares_}) *table = (*table)(Eigen::seqN(0, table->rows()), order).eval();
+    for (ComponentTable* table : {&phi_, &shares_})
+      *table = (*table)(Eigen::seqN(0, table->rows()), order).eval();
     token_sums_ = token_sums_(order).eval();
   }
 
@@ -114,7 +115,8 @@ class Posterior {
 
   [[nodiscard]] std::vector<WordProbability> top_words(Index k, Index count = 10) const {
     std::vector<WordProbability> words;
-    for (const WordId w : top_word_ids(k, count)) words.push_back({corpus_.vocabulary()[w], phi_(w, k)});
+    for (const WordId w : top_word_ids(k, count))
+      words.push_back({corpus_.vocabulary()[w], phi_(w, k)});
     return words;
   }
 

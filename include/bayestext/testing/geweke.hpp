@@ -45,9 +45,11 @@ Parameters geweke_statistics(const Model& model) {
   return statistics;
 }
 
-/// Each statistic's asinh, which tames heavy tails, and then its square, which shows a wrong spread.
+/// Each statistic's asinh, which tames heavy tails, and then its square, which shows a wrong
+/// spread.
 inline Eigen::ArrayXd moments_of(const Parameters& statistics) {
-  const Eigen::ArrayXd tamed = as_array(as_span(statistics.values())).unaryExpr([](double x) { return std::asinh(x); });
+  const Eigen::ArrayXd tamed =
+      as_array(as_span(statistics.values())).unaryExpr([](double x) { return std::asinh(x); });
   Eigen::ArrayXd moments(2 * tamed.size());
   moments << tamed, tamed.square();
   return moments;

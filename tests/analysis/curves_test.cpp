@@ -1,0 +1,206 @@
+#include "support/check.hpp"
+#include "support/data.hpp"
+
+#include <bayestext/analysis/analysis.hpp>
+
+namespace bayestext::test {
+namespace {
+
+template <class Model>
+std::vector<Curve> fitted_curves(Chains<Model> chains, const EventCorpus& events,
+                                 const RunOptions& run, const CurveOptions& options) {
+  const CurvePlan plan(events, chains.models[0].components(), chains.size(), Schedule(run).draws(),
+                       options);
+  std::vector draws(chains.size(), CurveDraws(plan));
+  const PooledFit pooled = pool(fit_chains(chains, run, draws));
+  return summarise_curves(draws, pooled, {.threads = 1});
+}
+
+auto smoothed_chains(const EventCorpus& events, Index count, Index frames) {
+  return make_chains(count, {.threads = 1}, [&](const ChainOptions& chain) {
+    return make_smoothed_events(events.corpus, {.frames = frames}, chain);
+  });
+}
+
+struct Coverage {
+  double inside = 0;
+  double all = 0;
+
+  void add(const CurvePoint& point, double truth) {
+    inside += point.lower <= truth && truth <= point.upper ? 1 : 0;
+    ++all;
+  }
+};
+
+/// Events drawn by plain code, with the true score of every step, empty and future ones included.
+struct PlantedScores {
+  static constexpr Index frames = 3;
+  static constexpr Index words = 40;
+  static constexpr Index dyads = 60;
+  static constexpr Index weeks = 100;
+  static constexpr Index future = 10;
+
+  EventLog log;
+  Scale scale;
+  Eigen::ArrayXXd actual{dyads, weeks + future};
+  Eigen::ArrayXXd trend{dyads, weeks + future};
+
+  explicit PlantedScores(Rng& rng) {
+    // The last quarter of the words have no score.
+    const Eigen::ArrayXd scores = Eigen::ArrayXd::LinSpaced(3 * words / 4, -10, 10).round();
+    for (Index w = 0; w < scores.size(); ++w) scale[std::to_string(w)] = scores[w];
+    Eigen::MatrixXd phi(words, frames);
+    for (auto column : phi.colwise())
+      column = draw_dirichlet(Eigen::ArrayXd::Constant(words, 0.15), rng);
+    const auto normals = [&] {
+      return Eigen::ArrayXd(Eigen::ArrayXd::NullaryExpr(frames, [&] { return draw_normal(rng); }));
+    };
+    const auto word_weights = [&](const Eigen::ArrayXd& logits) -> Eigen::ArrayXd {
+      return phi * logits.exp().matrix();
+    };
+    const auto score_of = [&](const Eigen::ArrayXd& p) {
+      return (p.head(scores.size()) * scores).sum() / p.head(scores.size()).sum();
+    };
+    for (Index d = 0; d < dyads; ++d) {
+      Eigen::ArrayXd mean = normals();
+      for (Index t = 0; t < weeks + future; ++t, mean += std::sqrt(0.02) * normals()) {
+        const Eigen::ArrayXd weights = word_weights(mean + (std::sqrt(0.5) * normals()));
+        actual(d, t) = score_of(weights);
+        trend(d, t) = score_of(word_weights(mean));
+        for (Index n = t < weeks && draw_below(3, rng) > 0 ? draw_below(12, rng) : 0; n > 0; --n) {
+          log.add(make_date(2001, 1, 1) + std::chrono::weeks(t), std::to_string(100 + d), "B",
+                  std::to_string(draw_categorical(weights, rng)));
+        }
+      }
+    }
+  }
+};
+
+}  // namespace
+
+TEST_CASE("an empty week has no events, an estimate and an interval") {
+  EventLog log;
+  log.add(make_date(2021, 1, 4), "A", "B", "x");
+  log.add(make_date(2021, 1, 18), "A", "B", "y");
+  const EventCorpus events = make_event_corpus(log);
+  const WordScale scale({{"x", -1}, {"y", 3}}, events.corpus.vocabulary());
+  const auto curves = fitted_curves(smoothed_chains(events, 1, 2), events, {.sweeps = 200},
+                                    {.scale = scale, .forecast = 2});
+  REQUIRE(curves.size() == 6);
+  CHECK(curves[1].quantity == "score_trend");
+  CHECK(curves[4].quantity == "frame_1");
+  REQUIRE(curves[0].points.size() == 5);
+  CHECK(events.events_at(0, 1) == 0);
+  const CurvePoint middle = curves[0].points[1];
+  CHECK((-1 <= middle.lower && middle.lower < middle.mean && middle.mean < middle.upper &&
+         middle.upper <= 3));
+  CHECK_THAT(curves[2].points[1].mean + curves[4].points[1].mean, WithinAbs(1, 1e-5));
+}
+
+TEST_CASE("between its states a walk is a Brownian bridge, and after them it is free") {
+  RandomWalk walk({.tau2 = 0.3});
+  walk.attach(gappy_panel(), 1);
+  Rng rng(1);
+  walk.simulate(rng);
+  const double from = walk.mean(1)[0];
+  const double to = walk.mean(2)[0];
+  const auto moment = [&](double expected, auto product) {
+    check_passes(mean_test(expected, 40'000, [&] {
+      std::vector<double> x;
+      walk.draw_means(0, std::vector<Index>{2, 4, 5, 8}, rng,
+                      [&](auto mean) { x.push_back(mean[0]); });
+      return product(x[0] - (0.75 * from + 0.25 * to), x[1] - (0.25 * from + 0.75 * to), x[2] - to,
+                     x[3] - to);
+    }));
+  };
+  moment(0.3 * 1 * 3 / 4, [](double a, double, double, double) { return a * a; });
+  moment(0.3 * 1 * 1 / 4, [](double a, double b, double, double) { return a * b; });
+  moment(0, [](double, double b, double c, double) { return b + (c * c); });
+  moment(0.3 * 3, [](double, double, double, double d) { return d * d; });
+}
+
+TEST_CASE("90% intervals cover the true score in observed, empty and future weeks",
+          "[statistical]") {
+  Rng rng(1);
+  std::map<std::string, Coverage> coverage;
+  for (Index replicate = 0; replicate < 3; ++replicate) {
+    const PlantedScores truth(rng);
+    const EventCorpus events = make_event_corpus(truth.log);
+    const CurveOptions options{.scale = WordScale(truth.scale, events.corpus.vocabulary()),
+                               .forecast = PlantedScores::future};
+    for (const Curve& curve :
+         fitted_curves(smoothed_chains(events, 1, 3), events, {.sweeps = 1500}, options)) {
+      for (Index t = 0; t < std::ssize(curve.points); ++t) {
+        if (curve.quantity == "score_trend")
+          coverage["trend"].add(curve.points[t], truth.trend(curve.series, t));
+        if (curve.quantity != "score") continue;
+        const char* kind = events.events_at(curve.series, t) > 0 ? "observed" : "empty";
+        coverage[t < PlantedScores::weeks ? kind : "future"].add(curve.points[t],
+                                                                 truth.actual(curve.series, t));
+      }
+    }
+  }
+  REQUIRE(coverage.size() == 4);
+  for (const auto& [kind, counts] : coverage) {
+    INFO(kind);
+    CHECK_THAT(counts.inside / counts.all, WithinAbs(0.9, 0.03));
+  }
+}
+
+TEST_CASE("frame curves follow the pooled numbering, and the chains' posterior means") {
+  const EventCorpus events = simulated_events(
+      {.dyads = 2, .weeks = 40, .events_per_week = 20, .words = 30}, {.frames = 2, .sigma2 = 2});
+  auto chains = smoothed_chains(events, 6, 2);
+  std::vector draws(6, CurveDraws(CurvePlan(events, 2, 6, 50, {.dyads = {events.dyads[1]}})));
+  const PooledFit pooled = pool(fit_chains(chains, {.sweeps = 150, .warmup = 100}, draws));
+  REQUIRE(std::ranges::count(pooled.orders, std::vector<Index>{1, 0}) > 0);
+  const std::vector<Curve> curves = summarise_curves(draws, pooled);
+  REQUIRE(curves.size() == 4);
+  const Index context = events.panel().contexts(1).begin + 3;
+  CHECK_THAT(curves[0].points[events.panel().step(context)].mean,
+             WithinAbs(pooled.posterior().shares()(context, 0), 1e-5));
+}
+
+TEST_CASE("curves keep within their memory") {
+  const EventCorpus events =
+      simulated_events({.dyads = 50, .weeks = 100, .events_per_week = 2}, {});
+  const WordScale scale({{"w000", 1}}, events.corpus.vocabulary());
+  const CurvePlan plan(events, 5, 2, 250, {.scale = scale, .megabytes = 8});
+  CHECK(plan.draws() < 250);
+  CHECK(4 * 2 * plan.draws() * plan.curves() * plan.steps() <= 8'000'000);
+  CHECK(plan.frame_curve(events.busiest_series().front(), 0) != CurvePlan::none);
+  CHECK(plan.frame_curve(events.busiest_series().back(), 0) == CurvePlan::none);
+  check_refused([&] { CurvePlan(events, 5, 2, 250, {.scale = scale, .megabytes = 1}); },
+                {"need 2 MB", "may use 1"});
+  check_refused([&] { CurvePlan(events, 5, 2, 250, {.dyads = {{"X", "Y"}}}); },
+                {"X:Y has no events"});
+}
+
+TEST_CASE("a backtest beats its baselines on drifting data, and does not see what it scores",
+          "[statistical]") {
+  Rng rng(2);
+  const auto [past, future] = hold_out_last_steps(PlantedScores(rng).log, TimeStep::week, 20);
+  const EventCorpus training = make_event_corpus(past);
+  CHECK(training.panel().steps() == 80);
+  auto chains = smoothed_chains(training, 2, 3);
+  std::vector<FinalStates> states(2);
+  const std::vector<Fit> fits = fit_chains(chains, {.sweeps = 300}, states);
+  const Backtest result = backtest(training, fits, states, future);
+  CHECK(result.model > std::max(result.average, result.last_value) + 0.02);
+  CHECK(result.events + result.skipped == std::ssize(future.events));
+
+  // Forecasts that ignore the outcome add up to 1 over all the outcomes.
+  std::array<double, 3> totals{};
+  for (Index w = 0; w < training.corpus.vocabulary().size(); ++w) {
+    EventLog one;
+    one.add(training.calendar.first_day(82), "100", "B", training.corpus.vocabulary()[w]);
+    const Backtest single = backtest(training, fits, states, one, 1, 1);
+    totals = {totals[0] + std::exp(single.model), totals[1] + std::exp(single.last_value),
+              totals[2] + std::exp(single.average)};
+  }
+  check_near(totals, {1, 1, 1}, 1e-5);
+  check_refused([&, &log = past] { backtest(training, fits, states, log); },
+                {"after the training period"});
+}
+
+}  // namespace bayestext::test
