@@ -20,7 +20,8 @@ int main() {
   for (const auto& sentence : assess_convergence(fitted).verdict) std::cout << sentence << '\n';
 
   const RunOptions more{.sweeps = 500, .warmup = 0};
-  const CurvePlan plan(events, /*frames=*/2, chains.size(), Schedule(more).draws(), {.dyads = {{"A1", "B1"}}, .forecast = 5});
+  const CurvePlan plan(events, /*frames=*/2, chains.size(), Schedule(more).draws(),
+                       {.dyads = {{"A1", "B1"}}, .forecast = 5});
   std::vector draws(chains.size(), CurveDraws(plan));
   const PooledFit continued = pool(fit_chains(chains, more, draws));
   for (const Curve& curve : summarise_curves(draws, continued)) {

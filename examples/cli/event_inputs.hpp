@@ -4,6 +4,7 @@
 
 #include <bayestext/io/read_annotations.hpp>
 #include <bayestext/io/read_events.hpp>
+#include <bayestext/text/tokenizer.hpp>
 
 #include <algorithm>
 #include <map>
@@ -91,7 +92,8 @@ class EventInputs {
          .target_column = settings.target_column,
          .word_column = settings.word_column,
          .date_format = settings.date_format,
-         .skip_bad_rows = settings.skip_bad_rows});
+         .skip_bad_rows = settings.skip_bad_rows,
+         .fold = text::fold});
   }
 
   const EventSettings* settings_;

@@ -66,8 +66,8 @@ TEST_CASE("the lexicon tries xcomp both ways and three verb forms, and lists con
   CHECK(code({verb("visit")}) == "none");
   CHECK(code({verb("hit")}) == "5");
   CHECK(lexicon.entries().at("hit").codes.size() == 2);
-  CHECK(Lexicon({VerbPattern{"0841", "vot to_ releas"}}).match({verb("vote"), xcomp, verb("release")}) !=
-        nullptr);
+  CHECK(Lexicon({VerbPattern{"0841", "vot to_ releas"}})
+            .match({verb("vote"), xcomp, verb("release")}) != nullptr);
   CHECK(score_of_code({{"08", 5}, {"084", 7}}, "0841") == 5);
 }
 

@@ -30,6 +30,7 @@ TEST_CASE("quoted fields are read whole, and bare quotes merge no rows") {
   CHECK(whole_texts("id\ttext\n1\t\"open\n2\tclose\"\n3\t\"so\" he said\n") ==
         "1: \"open;2: close\";3: \"so\" he said;");
   CHECK(whole_texts("id\ttext\n1\t\"two\nlines\"\n2\t\"a\tb\"\n") == "1: two\nlines;2: a\tb;");
+  check_refused([] { whole_texts("id,topic,text\n1,a,b\nTotal\n"); }, {"line 3", "a whole row"});
   CHECK(whole_texts("text\none, two\n\"three, four\"\n") == "1: one, two;2: three, four;");
 }
 

@@ -41,6 +41,12 @@ TEST_CASE("an event table reads the same however it was saved") {
                   {.date_column = "When", .word_column = "code"}) == "2021-03-04 A B 13y;");
 }
 
+TEST_CASE("an actor takes its commonest spelling") {
+  CHECK(events_in("date,source,target,word\n2021-03-04,usa,Iraq.,x\n2021-03-04,USA,Iraq,X\n2021-03-"
+                  "04,Iraq,USA,x\n") ==
+        "2021-03-04 USA Iraq x;2021-03-04 USA Iraq X;2021-03-04 Iraq USA x;");
+}
+
 TEST_CASE("dates may be spelled in any way that leaves no doubt") {
   CHECK(events_in(dated("2021/3/4", "20211225")) == two_events);
   CHECK(events_in(dated("2021-03-04T23:00:00Z", "2021-12-25 00:00:00")) == two_events);

@@ -37,6 +37,8 @@ Corpus read_document_table(const Path& path, Tokenize&& tokenize,
   const Index id = has_ids ? table.column(columns.id.value_or("id")) : 0;
   CorpusBuilder builder;
   for (Index row = 1; table.next(); ++row) {
+    // An editor may trim the separator before an empty text, but no more than that.
+    if (table.fields() < text) table.reject(text, "a whole row");
     tokenize(table[text], builder);
     builder.end_document(has_ids ? std::string(table[id]) : std::to_string(row));
   }

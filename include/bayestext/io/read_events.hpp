@@ -1,13 +1,16 @@
 #pragma once
 
-#include <bayestext/core/event_log.hpp>
+#include <bayestext/core/event_filter.hpp>
 #include <bayestext/io/dates.hpp>
 #include <bayestext/io/table.hpp>
 
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
+#include <numeric>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace bayestext::io {
@@ -29,6 +32,8 @@ struct EventFileOptions {
   std::string date_format = {};
   /// Counts a row with a bad date or a blank field in `EventLog::dropped`, and goes on.
   bool skip_bad_rows = false;
+  /// Actors whose names agree under this, but for a final full stop, take their commonest spelling.
+  std::function<std::string(std::string_view)> fold = ascii_lower;
 };
 
 namespace detail {
@@ -65,6 +70,26 @@ inline void read_event_rows(Table table, const EventFileOptions& options, EventL
     log.events[first + i].date = resolved[date_keys[i]];
 }
 
+inline ActorMap commonest_spellings(const EventLog& log, const EventFileOptions& options) {
+  std::vector<Index> uses(log.actors.size());
+  for (const Event& event : log.events) {
+    ++uses[event.source];
+    ++uses[event.target];
+  }
+  std::vector<Index> order(uses.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {},
+                    [&](Index a) { return std::pair(-uses[a], std::string_view(log.actors[a])); });
+  ActorMap by_key;
+  ActorMap spellings;
+  for (const Index a : order) {
+    std::string key = options.fold(log.actors[a]);
+    if (key.ends_with('.')) key.pop_back();
+    spellings[log.actors[a]] = by_key.emplace(key, log.actors[a]).first->second;
+  }
+  return spellings;
+}
+
 }  // namespace detail
 
 /// The events of all `paths` together.
@@ -80,7 +105,8 @@ inline EventLog read_events(const std::vector<Path>& paths, const EventFileOptio
         options.format == EventFormat::acl ? Table(file, '\t', acl_names) : Table(file, names),
         options, log);
   }
-  return log;
+  const ActorMap spellings = detail::commonest_spellings(log, options);
+  return filter_events(std::move(log), {.actors = spellings});
 }
 
 }  // namespace bayestext::io

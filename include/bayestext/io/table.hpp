@@ -86,10 +86,12 @@ class Table {
   }
 
   [[nodiscard]] Index line() const { return records_.line(); }
+  [[nodiscard]] Index fields() const { return records_.size(); }
   [[nodiscard]] std::string_view operator[](Index column) const { return records_[column]; }
 
   [[nodiscard]] bool is_missing(Index column) const {
-    return records_[column].empty() || records_[column] == "NA";
+    const std::string text = ascii_lower(records_[column]);
+    return text.empty() || text == "na" || text == "n/a" || text == "nan";
   }
 
   /// A decimal comma counts as a point, unless it could be setting off thousands.

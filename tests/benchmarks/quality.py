@@ -1,0 +1,176 @@
+"""Measures the event model's fits on real data, and prints the figures of docs/performance.md.
+
+Usage: quality.py DATA [BUILD], after `cmake --build build --target bayestext_cli benchmarks`.
+DATA holds the folder events/ that docs/performance.md describes.
+"""
+
+import csv
+import gzip
+import json
+import math
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+SEEDS = range(1, 6)
+
+
+class Bench:
+    def __init__(self, data: Path, programs: Path, folder: Path) -> None:
+        self.data = data
+        self.programs = programs
+        self.folder = folder
+
+    def run(self, command: str, *arguments: object) -> Path:
+        out = Path(tempfile.mkdtemp(dir=self.folder))
+        words = [str(argument) for argument in arguments]
+        subprocess.check_call(
+            [self.programs / "bayestext", command, *words, "--quiet", "--out", out]
+        )
+        return out
+
+    def fit_each_seed(self, seeds: Iterable[int], *arguments: object) -> list[Path]:
+        def fit(seed: int) -> Path:
+            return self.run("events", *arguments, "--seed", seed, "--threads", 1)
+
+        with ThreadPoolExecutor(2) as pool:
+            return list(pool.map(fit, seeds))
+
+    def write(self, name: str, lines: Iterable[str]) -> Path:
+        (self.folder / name).write_text("".join(f"{line}\n" for line in lines))
+        return self.folder / name
+
+    def lines(self, name: str) -> list[str]:
+        with gzip.open(self.data / name, "rt") as file:
+            return file.read().splitlines()
+
+
+def summary(out: Path) -> Any:
+    return json.loads((out / "summary.json").read_text())
+
+
+def trace(out: Path) -> list[dict[str, str]]:
+    with open(out / "trace.csv") as file:
+        return list(csv.DictReader(file))
+
+
+def report(name: str, values: Iterable[float]) -> None:
+    listed = list(values)
+    each = ", ".join(f"{value:.4g}" for value in listed)
+    print(f"{name}: {statistics.mean(listed):.4g} ({each})", flush=True)
+
+
+def autocorrelation_time(values: list[float]) -> float:
+    """By Geyer's initial positive sequence."""
+    mean = statistics.mean(values)
+    x = [value - mean for value in values]
+
+    def covariance(lag: int) -> float:
+        return sum(a * b for a, b in zip(x, x[lag:], strict=False))
+
+    total = 0.0
+    for lag in range(0, len(x) - 1, 2):
+        if (pair := covariance(lag) + covariance(lag + 1)) <= 0:
+            break
+        total += pair
+    return 2 * total / covariance(0) - 1
+
+
+def israel_palestine(bench: Bench) -> None:
+    lines = bench.lines("israel_palestine.acl.tsv.gz")
+    training = bench.write("training", (line for i, line in enumerate(lines, 1) if i % 10))
+    heldout = bench.write("heldout", lines[9::10])
+    model = ["--format", "acl", "--frames", 16, "--scale", bench.data / "path_scale.tsv"]
+
+    for sweeps in (4000, 10000):
+        fits = bench.fit_each_seed(
+            SEEDS, training, *model, "--heldout", heldout, "--sweeps", sweeps
+        )
+        scores = (summary(out)["heldout"]["log_likelihood_per_token"] for out in fits)
+        report(f"Held-out, {sweeps} sweeps", scores)
+
+    everything = bench.data / "israel_palestine.acl.tsv.gz"
+    fits = bench.fit_each_seed(SEEDS, everything, *model)
+    report("Impurity", (summary(out)["impurity"]["value"] for out in fits))
+    for name in ("tau2", "sigma2"):
+        chains = (
+            [
+                statistics.fmean(math.log(float(v)) for k, v in row.items() if k.startswith(name))
+                for row in trace(out)
+                if row["warmup"] == "0"
+            ]
+            for out in fits
+        )
+        report(f"Autocorrelation time of mean log {name}", map(autocorrelation_time, chains))
+
+    pooled = summary(bench.run("events", training, *model, "--heldout", heldout, "--chains", 4))
+    report("Held-out, 4 chains", [pooled["heldout"]["log_likelihood_per_token"]])
+    report("Share of weeks with R-hat below 1.05", [pooled["score"]["share_of_steps_converged"]])
+
+
+def lexicon(bench: Bench) -> None:
+    theirs = {
+        line.split("\t")[2]: line.split("\t")[0] for line in bench.lines("path_matches.tsv.gz")
+    }
+    others = {line.split("\t")[5] for line in bench.lines("israel_palestine.acl.tsv.gz")} - set(
+        theirs
+    )
+    tables = [
+        "--patterns",
+        bench.data / "tabari_verbs.tsv.gz",
+        "--scale",
+        bench.data / "cameo_scale.tsv",
+    ]
+    out = bench.run("match", bench.write("paths", [*theirs, *others]), *tables)
+    ours = dict(line.split("\t")[:2] for line in (out / "matches.tsv").read_text().splitlines())
+    report(
+        "Share with the authors' code",
+        [statistics.mean(ours.get(p) == c for p, c in theirs.items())],
+    )
+    report("Share of their unmatched paths matched", [statistics.mean(p in ours for p in others)])
+
+
+def gulf(bench: Bench) -> None:
+    options = "--frames 16 --since 1987-01-01 --min-dyad-events 200 --backtest 104"
+    period = "--disputes-since 1993-01-04 --disputes-until 1999-03-28"
+    disputes = ["--disputes", bench.data / "disputes.tsv", *period.split()]
+    fits = bench.fit_each_seed(range(1, 5), bench.data / "gulf.tsv.gz", *options.split(), *disputes)
+    for part, name in [
+        ("conflict", "auc"),
+        ("conflict", "baseline_auc"),
+        ("backtest", "model"),
+        ("backtest", "last_value"),
+        ("backtest", "average"),
+    ]:
+        report(f"Gulf {part} {name}", (summary(out)[part][name] for out in fits))
+
+
+def paper_size(bench: Bench) -> None:
+    events = bench.folder / "paper.tsv"
+    counts = bench.data / "paper_dyad_month_counts.tsv.gz"
+    subprocess.check_call([bench.programs / "benchmark_paper_size", counts, events])
+    fits = bench.fit_each_seed((1, 2), events, "--frames", 20, "--tau2-start", 1, "--sweeps", 2000)
+    chains = [[float(row["tau2"]) for row in trace(out)] for out in fits]
+    report("Long-run tau2", (statistics.mean(tau2[1000:]) for tau2 in chains))
+    report(
+        "tau2 at sweep 500 over that", (tau2[499] / statistics.mean(tau2[1000:]) for tau2 in chains)
+    )
+
+
+def main() -> None:
+    if len(sys.argv) not in (2, 3):
+        sys.exit(__doc__)
+    programs = Path(sys.argv[2] if len(sys.argv) == 3 else "build", "bin")
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(sys.argv[1], "events"), programs, Path(folder))
+        for measure in (lexicon, gulf, israel_palestine, paper_size):
+            measure(bench)
+
+
+if __name__ == "__main__":
+    main()
