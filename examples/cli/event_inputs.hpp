@@ -2,6 +2,7 @@
 
 #include "commands.hpp"
 
+#include <bayestext/analysis/backtest.hpp>
 #include <bayestext/io/read_annotations.hpp>
 #include <bayestext/io/read_events.hpp>
 #include <bayestext/text/tokenizer.hpp>
@@ -10,6 +11,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace bayestext::cli {
@@ -26,13 +28,20 @@ class EventInputs {
     if (const auto& path = settings.fit.heldout) heldout = filter_events(read({*path}), filter);
     filter.since = date_option("--since", settings.since);
     filter.until = date_option("--until", settings.until);
-    filter.min_dyad_events = settings.min_dyad_events;
-    filter.min_word_count = settings.min_word_count;
     log = filter_events(read(settings.files), filter);
+    const EventFilter common{.min_dyad_events = settings.min_dyad_events,
+                             .min_word_count = settings.min_word_count};
+    if (const auto& steps = settings.backtest) {
+      // What is rare must be judged by the past alone.
+      auto [past, future] = hold_out_last_steps(log, step(), *steps);
+      past_and_future = {filter_events(std::move(past), common), std::move(future)};
+    }
+    log = filter_events(std::move(log), common);
   }
 
   EventLog log;
   std::optional<EventLog> heldout;
+  std::optional<std::pair<EventLog, EventLog>> past_and_future;
 
   [[nodiscard]] TimeStep step() const {
     using enum TimeStep;
@@ -44,7 +53,12 @@ class EventInputs {
   [[nodiscard]] std::optional<WordScale> scale(const EventCorpus& events) const {
     const auto& path = settings_->scale;
     if (!path) return std::nullopt;
-    return WordScale(io::read_scale(*path), events.corpus.vocabulary());
+    const WordScale scale(io::read_scale(*path), events.corpus.vocabulary());
+    if (const double lowest = scale.entries().front().score;
+        lowest == scale.entries().back().score) {
+      fail(*path, ": gives the events' words no score but ", lowest, "; expected two or more");
+    }
+    return scale;
   }
 
   [[nodiscard]] std::optional<ConflictCases> conflict_cases(const EventCorpus& events) const {

@@ -6,8 +6,10 @@
 
 #include <bayestext/analysis/analysis.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace bayestext::cli {
@@ -44,14 +46,19 @@ inline void report_curves(FitJob& job, const EventCorpus& events,
   const double settled = share_below_rhat(curves, "score", converged_rhat);
   job.summary()["score"] = {{"unscored_share", unscored}, {"share_of_steps_converged", settled}};
   job.note("Events without a score: ", std::round(1000 * unscored) / 10, "%.");
-  constexpr double enough = 0.95;
-  const char* advice = fit.modes.size() > 1
-                           ? "elsewhere the modes disagree, and the intervals span them all."
-                           : "run more sweeps, or see the rhat column of curves.tsv.";
+  if (std::isnan(settled)) return;
+  const double trend = share_below_rhat(curves, "score_trend", converged_rhat);
+  const double ess = mean_ess(curves, "score");
+  const bool converged = std::min(settled, trend) >= 0.95 && ess >= enough_ess;
+  std::string advice =
+      converged ? "Its curves have converged."
+                : "See the rhat and ess columns of curves.tsv before you rely on a step.";
+  if (!converged && fit.modes.size() > 1) advice += " The intervals span all modes.";
   job.add_verdict(
       concat("The score has R-hat below ", converged_rhat, " in ", std::floor(1000 * settled) / 10,
-             "% of steps: ", settled >= enough ? "its curves have converged." : advice),
-      settled >= enough);
+             "% of steps (its trend: ", std::floor(1000 * trend) / 10, "%), and a mean ESS of ",
+             std::lround(ess), ". ", advice),
+      converged);
 }
 
 inline void report_impurity(FitJob& job, const Impurity& impurity,
@@ -67,6 +74,7 @@ inline void report_impurity(FitJob& job, const Impurity& impurity,
 
 inline void report_conflict(FitJob& job, const EventCorpus& events,
                             std::span<const ConflictDraws> chains) {
+  if (FitJob::stopped()) return job.note("Conflict detection was skipped.");
   const ConflictCases& cases = chains.front().cases();
   const double auc = conflict_auc(chains, job.threads());
   const double baseline = word_baseline_auc(events, cases);
@@ -84,6 +92,9 @@ inline void report_backtest(FitJob& job, const Backtest& test) {
                                {"average", test.average},
                                {"events", test.events},
                                {"skipped", test.skipped}};
+  if (test.skipped > 0)
+    job.note("Backtest events with a word or dyad that its past lacks: ", test.skipped, '.');
+  if (test.events == 0) return;
   job.note("One-step log score over ", test.events, " events: ", test.model,
            " (last value: ", test.last_value, "; average: ", test.average, ").");
 }

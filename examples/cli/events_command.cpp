@@ -25,7 +25,8 @@ EventOptions model_options(const EventSettings& settings, Index frames) {
                        .moves_every = settings.moves_every,
                        .tau2 = settings.tau2};
   options.tau2_start = settings.tau2_start.value_or(options.tau2_start);
-  options.tau2_prior.value = settings.tau2_prior.value_or(options.tau2_prior.value);
+  options.tau2_prior.value =
+      require_prior("--tau2-prior", settings.tau2_prior.value_or(options.tau2_prior.value));
   return options;
 }
 
@@ -37,8 +38,6 @@ class EventsCommand {
   EventsCommand(const EventSettings& settings, Make make) : settings_(settings), make_(make) {
     // Frames keep improving through a long warm-up, which small data can afford.
     job_.set_default_sweeps(events_.corpus.tokens() <= 100'000 ? 10'000 : 4000);
-    if (const auto& steps = settings.backtest)
-      past_and_future_ = hold_out_last_steps(inputs_.log, inputs_.step(), *steps);
     // Finds a bad number of frames, or too little memory for curves, before any sampling.
     for (const Index frames : settings.frames) static_cast<void>(curve_plan(frames));
   }
@@ -49,8 +48,8 @@ class EventsCommand {
     const Index frames = comparison.empty() ? settings_.frames.front() : comparison.front().frames;
     const PooledFit fit = fit_and_report(frames);
     if (!comparison.empty()) report_comparison(job_, comparison);
-    if (past_and_future_ && !FitJob::stopped())
-      run_backtest(frames, past_and_future_->first, past_and_future_->second);
+    if (const auto& parts = inputs_.past_and_future)
+      run_backtest(frames, parts->first, parts->second);
     return job_.finish(fit);
   }
 
@@ -91,7 +90,7 @@ class EventsCommand {
     if (inputs_.heldout) report_heldout(job_, *inputs_.heldout, merged(heldout));
     if (scale_)
       report_impurity(job_, merged(impurity), impurity_baselines(*scale_, events_.corpus, frames));
-    if (cases_ && !FitJob::stopped()) report_conflict(job_, events_, conflict);
+    if (cases_) report_conflict(job_, events_, conflict);
     return fit;
   }
 
@@ -99,6 +98,10 @@ class EventsCommand {
   std::vector<FrameComparison> compare() {
     const auto [log, heldout] =
         inputs_.heldout ? std::pair(inputs_.log, *inputs_.heldout) : hold_out_tenth(inputs_.log);
+    if (heldout.events.empty())
+      fail(
+          "comparing numbers of frames has no event to score; expected a --heldout file, or 10 "
+          "events or more");
     const EventCorpus training = make_event_corpus(log, inputs_.step());
     std::vector<std::pair<Index, NewEvents>> fits;
     for (const Index frames : settings_.frames) {
@@ -131,7 +134,6 @@ class EventsCommand {
   EventCorpus events_ = make_event_corpus(inputs_.log, inputs_.step());
   std::optional<WordScale> scale_ = inputs_.scale(events_);
   std::optional<ConflictCases> cases_ = inputs_.conflict_cases(events_);
-  std::optional<std::pair<EventLog, EventLog>> past_and_future_;
 };
 
 }  // namespace

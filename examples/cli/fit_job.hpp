@@ -66,7 +66,8 @@ class FitJob {
   template <class Model, class... ObserverLists>
   PooledFit run(Chains<Model>& chains, ObserverLists&... observers) {
     std::vector<Fit> fits = sample("", chains, run_options(), observers...);
-    summarise(fits, chains.side_by_side, chains.models.front().threads());
+    if (stopped()) keep_furthest(fits, chains.models, observers...);
+    summarise(fits, std::min(chains.side_by_side, chains.size()), chains.models.front().threads());
     PooledFit pooled = pool(std::move(fits));
     write_tables(pooled);
     return pooled;
@@ -89,7 +90,7 @@ class FitJob {
                            {"unseen_words", score.unseen_words},
                            {"unseen_contexts", score.unseen_contexts}};
     if (score.tokens == 0)
-      return note("No held-out token has a word and context seen in training.");
+      return note("Training saw too little of the held-out file to score any of it.");
     note("Held-out log likelihood: ", score.per_token(), " for each of ", score.tokens, " tokens.");
   }
 
@@ -98,6 +99,7 @@ class FitJob {
     summary_["convergence"] = {{"converged", convergence_.converged},
                                {"modes", fit.modes.size()},
                                {"verdict", convergence_.verdict}};
+    summary_["finished"] = !stopped();
     summary_["options"] = options();
     folder_.write("summary.json", summary_);
     if (!settings_.output.quiet) {
@@ -109,7 +111,7 @@ class FitJob {
       std::cout << "\nResults are in " << settings_.output.directory << '\n';
     }
     if (summary_["finished"] == true) return 0;
-    std::cerr << "bayestext: stopped early; the results cover the sweeps that were done\n";
+    std::cerr << "bayestext: stopped early; the results cover what was done\n";
     return 128 + interrupted;
   }
 
@@ -119,6 +121,23 @@ class FitJob {
   static void interrupt(int signal) {
     interrupted = signal;
     std::signal(signal, SIG_DFL);  // A second one ends the program at once.
+  }
+
+  /// After a stop, a chain that has hardly begun must not pass for a result.
+  template <class... Lists>
+  void keep_furthest(std::vector<Fit>& fits, Lists&... lists) {
+    const Index all = std::ssize(fits);
+    Index furthest = 0;
+    for (const Fit& fit : fits) furthest = std::max(furthest, fit.progress.sweep);
+    for (Index i = all - 1; i >= 0; --i) {
+      if (fits[i].progress.sweep == furthest) continue;
+      const auto drop = [i](auto& list) {
+        if (!list.empty()) list.erase(list.begin() + i);
+      };
+      (drop(fits), ..., drop(lists));
+    }
+    if (std::ssize(fits) < all)
+      note("Kept the ", fits.size(), " of ", all, " chains that got furthest.");
   }
 
   void summarise(const std::vector<Fit>& fits, Index side_by_side, Index threads_each) {
@@ -137,7 +156,7 @@ class FitJob {
              {"sweeps", first.progress.sweep},
              {"warmup", first.trace.warmup()},
              {"draws", first.posterior.draws()},
-             {"finished", std::ranges::all_of(fits, &Progress::finished, &Fit::progress)},
+
              {"threads", side_by_side * threads_each},
              {"sampling_seconds", seconds},
              {"log_joint_per_token", log_joint / static_cast<double>(corpus.tokens())}});

@@ -8,6 +8,7 @@
 
 #include <exception>
 #include <iostream>
+#include <limits>
 #include <new>
 #include <string>
 
@@ -22,7 +23,8 @@ void add_output(CLI::App& command, OutputSettings& output) {
 
 void add_seed(CLI::App& command, std::uint64_t& seed) {
   command.add_option("--seed", seed, "The same seed gives the same results")
-      ->check(CLI::NonNegativeNumber);
+      ->check(
+          CLI::Range(std::int64_t{0}, std::numeric_limits<std::int64_t>::max()).description(""));
 }
 
 void add_choice(CLI::App& command, const std::string& name, std::string& value,
@@ -53,7 +55,7 @@ void add_fit(CLI::App& command, FitSettings& fit, const std::string& sweeps,
   command
       .add_option("--top-words", fit.top_words,
                   "Rows for each component in components.tsv (default: all)")
-      ->check(CLI::PositiveNumber)
+      ->check(CLI::Range(Index{1}, limits::words).description(""))
       ->default_str("");
   command.parse_complete_callback([&] {
     fit.command = command.get_name();

@@ -90,9 +90,11 @@ TEST_CASE("bad usage and bad input get one clear message, and nothing is lost") 
 TEST_CASE("an interrupted fit keeps what it has") {
   const Program program;
   program.write("in.txt", "a b\n");
-  CHECK(program.status("lda in.txt --format tokens --topics 2 --sweeps 100000000 --out out",
+  CHECK(program.status("lda in.txt --format tokens --topics 2 --sweeps 100000000 --chains 3 "
+                       "--threads 1 --out out",
                        "timeout --foreground --preserve-status -s INT 2") == 130);
   CHECK(program.json("out/summary.json")["finished"] == false);
+  CHECK(program.json("out/summary.json")["chains"] == 1);
   CHECK(program.rows("out/documents.tsv").size() == 2);
 }
 

@@ -110,12 +110,13 @@ Eigen::ArrayXd detect_conflict(const ConflictCases& cases, Index draws,
     Regression regression(train_features, labels);
     for (Index i = 1; i <= count; ++i) {
       const Eigen::VectorXd& coefficients =
-          regression.fit(0.1 * std::pow(10, -0.5 * static_cast<double>(i)));
+          regression.fit(0.01 * std::pow(10, -0.5 * static_cast<double>(i)));
       const Eigen::ArrayXd stacked = Regression::probabilities(test_features, coefficients);
       visit(i, stacked.reshaped(test.size(), draws).rowwise().mean().eval());
     }
   };
-  constexpr Index penalties = 7;
+  // Stronger ones leave a feature or two, which a quarter with few disputes may favour by chance.
+  constexpr Index penalties = 5;
   Index best = (penalties + 1) / 2;
   if (cases.has_both_labels(cases.quarters(0, 1)) && cases.has_both_labels(cases.quarters(1, 2))) {
     double best_area = 0;

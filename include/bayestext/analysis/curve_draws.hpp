@@ -36,8 +36,8 @@ class CurvePlan {
             const CurveOptions& options)
       : scale_(options.scale),
         frames_(require_components("the number of frames", frames)),
-        steps_(events.panel().steps() +
-               require_between("the forecast's length", options.forecast, 0, limits::steps)),
+        steps_(events.panel().steps() + require_between("the forecast's length", options.forecast,
+                                                        0, longest_forecast(events))),
         score_curves_(scale_ ? 2 * events.panel().series() : 0),
         curves_(score_curves_),
         frame_curves_(events.panel().series(), none) {
@@ -82,6 +82,12 @@ class CurvePlan {
   }
 
  private:
+  static Index longest_forecast(const EventCorpus& events) {
+    return std::clamp<Index>(
+        events.calendar.step_of(make_date(9999, 12, 31)) + 1 - events.panel().steps(), 0,
+        limits::steps);
+  }
+
   void add_frames(Index series) {
     if (frame_curves_[series] == none)
       frame_curves_[series] = std::exchange(curves_, curves_ + (2 * frames_));

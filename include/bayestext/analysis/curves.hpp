@@ -99,18 +99,31 @@ inline std::vector<Curve> summarise_curves(std::span<const CurveDraws> chains, c
   return curves;
 }
 
-/// Of all points of the curves named `quantity`, the share whose R-hat is below `bound`.
-inline double share_below_rhat(std::span<const Curve> curves, std::string_view quantity,
-                               double bound) {
-  double below = 0;
-  double all = 0;
+/// The mean of `value(point)` over the curves named `quantity`, where R-hat could be computed.
+template <class Value>
+double mean_over_points(std::span<const Curve> curves, std::string_view quantity,
+                        const Value& value) {
+  double sum = 0;
+  double points = 0;
   for (const Curve& curve : curves) {
     if (curve.quantity != quantity) continue;
-    all += static_cast<double>(curve.points.size());
-    below += static_cast<double>(
-        std::ranges::count_if(curve.points, [&](const CurvePoint& p) { return p.rhat < bound; }));
+    for (const CurvePoint& point : curve.points) {
+      if (std::isnan(point.rhat)) continue;
+      sum += value(point);
+      ++points;
+    }
   }
-  return below / all;
+  return sum / points;
+}
+
+inline double share_below_rhat(std::span<const Curve> curves, std::string_view quantity,
+                               double bound) {
+  return mean_over_points(curves, quantity,
+                          [&](const CurvePoint& p) { return p.rhat < bound ? 1 : 0; });
+}
+
+inline double mean_ess(std::span<const Curve> curves, std::string_view quantity) {
+  return mean_over_points(curves, quantity, [](const CurvePoint& p) { return p.ess; });
 }
 
 }  // namespace bayestext

@@ -21,9 +21,10 @@ class NewEvents {
     /// Training has other events of the dyad in that step.
     seen_context,
     new_context,
-    /// These two get no probability. A step before the data's first counts as an unseen dyad.
+    /// The rest get no probability.
     unseen_word,
-    unseen_dyad
+    unseen_dyad,
+    before_training
   };
 
   NewEvents(const EventCorpus& training, const EventLog& log)
@@ -35,6 +36,8 @@ class NewEvents {
       if (word && series && step >= 0) {
         by_series_[*series].push_back({step, *word, std::ssize(kinds_)});
         kinds_.push_back(training.context(*series, step) ? Kind::seen_context : Kind::new_context);
+      } else if (word && series) {
+        kinds_.push_back(Kind::before_training);
       } else {
         kinds_.push_back(word ? Kind::unseen_dyad : Kind::unseen_word);
       }

@@ -64,7 +64,8 @@ inline void write_curves(const Path& path, const EventCorpus& events,
 
 /// `date source target word kind log_probability`, for the log that `scores` was made from.
 inline void write_event_scores(const Path& path, const EventLog& log, const NewEvents& scores) {
-  constexpr std::array kinds{"seen_context", "new_context", "unseen_word", "unseen_dyad"};
+  constexpr std::array kinds{"seen_context", "new_context", "unseen_word", "unseen_dyad",
+                             "before_training"};
   const Eigen::ArrayXd logs = scores.log_probabilities();
   require_size("the log of scored events", std::ssize(log.events), logs.size());
   TableWriter table(path);

@@ -41,8 +41,10 @@ Model make_events(const Corpus& corpus, const EventOptions& options, const Chain
                   const Mean& mean) {
   std::optional<double> beta_per_word;
   if (options.b_total) {
-    beta_per_word = require_positive("b", *options.b_total) /
-                    static_cast<double>(std::max<Index>(corpus.vocabulary().size(), 1));
+    const auto words = static_cast<double>(std::max<Index>(corpus.vocabulary().size(), 1));
+    beta_per_word = require_between("b", *options.b_total, words * limits::smallest_prior,
+                                    words * limits::largest_prior) /
+                    words;
   }
   const typename Model::PriorPolicy prior(
       {.components = options.frames, .sigma2 = options.sigma2, .moves_every = options.moves_every},
