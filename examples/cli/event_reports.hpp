@@ -18,8 +18,9 @@ inline void report_data(FitJob& job, const EventCorpus& events) {
   job.summary()["dyads"] = events.dyads.size();
   job.summary()["steps"] = events.panel().steps();
   job.summary()["dropped_rows"] = events.dropped;
-  for (const auto& [reason, rows] : events.dropped)
+  for (const auto& [reason, rows] : events.dropped) {
     job.note("Rows dropped (", reason, "): ", rows, '.');
+  }
 }
 
 inline void report_heldout(FitJob& job, const EventLog& log, const NewEvents& scores) {
@@ -29,9 +30,10 @@ inline void report_heldout(FitJob& job, const EventLog& log, const NewEvents& sc
   job.summary()["heldout"]["new_contexts"] = {{"log_likelihood_per_token", others.per_token()},
                                               {"tokens", others.tokens}};
   job.summary()["heldout"]["dropped_rows"] = log.dropped;
-  if (others.tokens > 0)
+  if (others.tokens > 0) {
     job.note("In steps without training events: ", others.per_token(), " for each of ",
              others.tokens, " tokens.");
+  }
 }
 
 inline void report_curves(FitJob& job, const EventCorpus& events,
@@ -92,8 +94,9 @@ inline void report_backtest(FitJob& job, const Backtest& test) {
                                {"average", test.average},
                                {"events", test.events},
                                {"skipped", test.skipped}};
-  if (test.skipped > 0)
+  if (test.skipped > 0) {
     job.note("Backtest events with a word or dyad that its past lacks: ", test.skipped, '.');
+  }
   if (test.events == 0) return;
   job.note("One-step log score over ", test.events, " events: ", test.model,
            " (last value: ", test.last_value, "; average: ", test.average, ").");

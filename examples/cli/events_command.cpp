@@ -48,8 +48,9 @@ class EventsCommand {
     const Index frames = comparison.empty() ? settings_.frames.front() : comparison.front().frames;
     const PooledFit fit = fit_and_report(frames);
     if (!comparison.empty()) report_comparison(job_, comparison);
-    if (const auto& parts = inputs_.past_and_future)
+    if (const auto& parts = inputs_.past_and_future) {
       run_backtest(frames, parts->first, parts->second);
+    }
     return job_.finish(fit);
   }
 
@@ -88,8 +89,9 @@ class EventsCommand {
     report_data(job_, events_);
     report_curves(job_, events_, curves, fit, settings_.interval);
     if (inputs_.heldout) report_heldout(job_, *inputs_.heldout, merged(heldout));
-    if (scale_)
+    if (scale_) {
       report_impurity(job_, merged(impurity), impurity_baselines(*scale_, events_.corpus, frames));
+    }
     if (cases_) report_conflict(job_, events_, conflict);
     return fit;
   }
@@ -98,10 +100,11 @@ class EventsCommand {
   std::vector<FrameComparison> compare() {
     const auto [log, heldout] =
         inputs_.heldout ? std::pair(inputs_.log, *inputs_.heldout) : hold_out_tenth(inputs_.log);
-    if (heldout.events.empty())
+    if (heldout.events.empty()) {
       fail(
           "comparing numbers of frames has no event to score; expected a --heldout file, or 10 "
           "events or more");
+    }
     const EventCorpus training = make_event_corpus(log, inputs_.step());
     std::vector<std::pair<Index, NewEvents>> fits;
     for (const Index frames : settings_.frames) {
@@ -140,8 +143,9 @@ class EventsCommand {
 
 int fit_events(const EventSettings& settings) {
   if (settings.model == "smoothed") return EventsCommand(settings, make_smoothed_events<>).run();
-  if (settings.tau2 || settings.tau2_start || settings.tau2_prior)
+  if (settings.tau2 || settings.tau2_start || settings.tau2_prior) {
     fail("tau2 came with the vanilla model; expected --model smoothed");
+  }
   return EventsCommand(settings, make_vanilla_events<>).run();
 }
 

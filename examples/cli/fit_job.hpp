@@ -89,8 +89,9 @@ class FitJob {
                            {"tokens", score.tokens},
                            {"unseen_words", score.unseen_words},
                            {"unseen_contexts", score.unseen_contexts}};
-    if (score.tokens == 0)
+    if (score.tokens == 0) {
       return note("Training saw too little of the held-out file to score any of it.");
+    }
     note("Held-out log likelihood: ", score.per_token(), " for each of ", score.tokens, " tokens.");
   }
 
@@ -136,8 +137,9 @@ class FitJob {
       };
       (drop(fits), ..., drop(lists));
     }
-    if (std::ssize(fits) < all)
+    if (std::ssize(fits) < all) {
       note("Kept the ", fits.size(), " of ", all, " chains that got furthest.");
+    }
   }
 
   void summarise(const std::vector<Fit>& fits, Index side_by_side, Index threads_each) {
@@ -145,8 +147,9 @@ class FitJob {
     const Corpus& corpus = first.posterior.corpus();
     const double log_joint = first.trace["log_joint"][first.trace.sweeps() - 1];
     double seconds = 0;
-    for (const Fit& fit : fits)
+    for (const Fit& fit : fits) {
       seconds += fit.progress.sampling_seconds / static_cast<double>(side_by_side);
+    }
     summary_.update(
         Json{{"tokens", corpus.tokens()},
              {"contexts", corpus.contexts()},

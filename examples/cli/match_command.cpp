@@ -14,8 +14,9 @@ namespace {
 
 std::string patterns_of(const Lexicon::Entry& entry) {
   std::string list;
-  for (const std::string& pattern : entry.patterns)
+  for (const std::string& pattern : entry.patterns) {
     list += concat(list.empty() ? "" : "; ", pattern);
+  }
   return list;
 }
 
@@ -27,8 +28,9 @@ Index write_conflicts(const io::Path& path, const Lexicon& lexicon) {
   for (const auto& [phrase, entry] : lexicon.entries()) {
     if (entry.codes.size() == 1) continue;
     ++conflicts;
-    for (const auto& [code, count] : entry.codes)
+    for (const auto& [code, count] : entry.codes) {
       table.end_row(phrase, code, count, code == entry.code() ? 1 : 0, patterns_of(entry));
+    }
   }
   table.finish();
   return conflicts;

@@ -31,13 +31,15 @@ class OutputFolder {
           fail(*input, " is an input and would be replaced; expected another --out");
         }
       }
-      if (!settings.overwrite)
+      if (!settings.overwrite) {
         fail(path.string(), " exists; expected another --out, or --overwrite");
+      }
     }
     std::error_code error;
     std::filesystem::create_directories(directory_, error);
-    if (error)
+    if (error) {
       fail("--out ", settings.directory, ": cannot be made a folder (", error.message(), ")");
+    }
     const io::OutputFile probe(*this / names_.front());
   }
 

@@ -50,8 +50,9 @@ struct PlantedScores {
     const Eigen::ArrayXd scores = Eigen::ArrayXd::LinSpaced(3 * words / 4, -10, 10).round();
     for (Index w = 0; w < scores.size(); ++w) scale[std::to_string(w)] = scores[w];
     Eigen::MatrixXd phi(words, frames);
-    for (auto column : phi.colwise())
+    for (auto column : phi.colwise()) {
       column = draw_dirichlet(Eigen::ArrayXd::Constant(words, 0.15), rng);
+    }
     const auto normals = [&] {
       return Eigen::ArrayXd(Eigen::ArrayXd::NullaryExpr(frames, [&] { return draw_normal(rng); }));
     };
@@ -131,8 +132,9 @@ TEST_CASE("90% intervals cover the true score in observed, empty and future week
     for (const Curve& curve :
          fitted_curves(smoothed_chains(events, 1, 3), events, {.sweeps = 1500}, options)) {
       for (Index t = 0; t < std::ssize(curve.points); ++t) {
-        if (curve.quantity == "score_trend")
+        if (curve.quantity == "score_trend") {
           coverage["trend"].add(curve.points[t], truth.trend(curve.series, t));
+        }
         if (curve.quantity != "score") continue;
         const char* kind = events.events_at(curve.series, t) > 0 ? "observed" : "empty";
         coverage[t < PlantedScores::weeks ? kind : "future"].add(curve.points[t],

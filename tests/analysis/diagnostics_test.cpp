@@ -72,8 +72,9 @@ TEST_CASE("the cheapest assignment is the best of all permutations") {
     const double found = total(columns);
     std::ranges::sort(columns);
     REQUIRE(std::ranges::adjacent_find(columns) == columns.end());
-    for (bool more = true; more; more = std::ranges::next_permutation(columns).found)
+    for (bool more = true; more; more = std::ranges::next_permutation(columns).found) {
       REQUIRE(found <= total(columns));
+    }
   }
 }
 

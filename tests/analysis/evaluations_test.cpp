@@ -82,8 +82,9 @@ TEST_CASE("L1 logistic regression meets its optimality conditions, dense or spar
       Eigen::MatrixXd::NullaryExpr(400, 6, [&] { return std::max(draw_normal(rng), 0.0); });
   x.col(0).setOnes();
   Eigen::ArrayXd y(400);
-  for (Index i = 0; i < y.size(); ++i)
+  for (Index i = 0; i < y.size(); ++i) {
     y[i] = (2 * x(i, 1)) - x(i, 2) + draw_normal(rng) > 1.5 ? 1 : 0;
+  }
   constexpr double penalty = 0.03;
   const Eigen::VectorXd b = L1LogisticRegression(x, y).fit(penalty);
   const Eigen::ArrayXd weights = (y / y.sum() + (1 - y) / (1 - y).sum()) / 2;
@@ -113,8 +114,9 @@ TEST_CASE("conflict detection finds planted disputes, and smoothing beats words 
     for (Index week = 0; week < 200; ++week) {
       const bool hostile = (week >= start && week < start + 30) != (draw_below(10, rng) == 0);
       if (draw_below(2, rng) == 0) continue;
-      for (Index i = 0; i < 2; ++i)
+      for (Index i = 0; i < 2; ++i) {
         log.add(day(week), dyad.source, "B", concat(hostile ? "hit" : "meet", draw_below(5, rng)));
+      }
     }
   }
   log.add(day(0), "Z", "B", "meet0");

@@ -59,8 +59,9 @@ TEST_CASE("held-out events get the log of their mean probability over draws") {
       [&](const SmoothedEvents& state, const Progress& progress) {
         std::vector<float> theta(2);
         state.shares(1, theta);
-        for (Index k = 0; k < 2 && progress.is_draw; ++k)
+        for (Index k = 0; k < 2 && progress.is_draw; ++k) {
           mean += theta[k] * state.words().counts().predictive(0, k) / 10;
+        }
       });
   CHECK_THAT(scorer.score().per_token(), WithinAbs(std::log(mean), 1e-5));
   CHECK_THAT(plain.score().per_token(), WithinAbs(std::log(mean), 1e-5));

@@ -31,8 +31,9 @@ TEST_CASE("chains and neighbouring seeds have unrelated streams") {
   std::set<std::uint64_t> keys;
   for (std::uint64_t seed = 0; seed < 40; ++seed) {
     for (Index chain = 0; chain < 40; ++chain) {
-      for (Index sweep = 0; sweep < 40; ++sweep)
+      for (Index sweep = 0; sweep < 40; ++sweep) {
         keys.insert(StreamKey(seed).child(chain).child(sweep).value());
+      }
     }
   }
   CHECK(keys.size() == 64000);

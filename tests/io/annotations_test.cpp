@@ -30,8 +30,9 @@ TEST_CASE("a path has a readable form, and other words stay as they are") {
       io::readable(
           R"([["A","semagent","->"],["W","agree","verb"],["A","xcomp","<-"],["W","release","verb"],["A","dobj","<-"]])") ==
       "agree to release");
-  for (const std::string word : {"010", "[1]", "[[\"W\",1,2]]", "[oops"})
+  for (const std::string word : {"010", "[1]", "[[\"W\",1,2]]", "[oops"}) {
     CHECK(io::readable(word) == word);
+  }
 }
 
 }  // namespace bayestext::test

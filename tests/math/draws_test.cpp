@@ -32,8 +32,9 @@ TEST_CASE("the extreme uniforms never pick a zero weight or a padding lane") {
   Rng rng(1);
   for (Index trial = 0; trial < 5000; ++trial) {
     std::vector<float> sparse(1 + draw_below(70, rng));
-    for (Index i = 0; i < 4; ++i)
+    for (Index i = 0; i < 4; ++i) {
       sparse[draw_below(std::ssize(sparse), rng)] = std::exp(8 * draw_normal<float>(rng));
+    }
     for (const float uniform : {0.0F, draw_uniform<float>(rng), std::nextafter(1.0F, 0.0F)}) {
       REQUIRE(sparse.at(lane_pick(sparse, uniform)) > 0);
     }
@@ -46,8 +47,9 @@ TEST_CASE("a pick in lanes gives each index its share of the unit interval") {
     const Eigen::ArrayXf weights = draw_dirichlet(Eigen::ArrayXd::Ones(size), rng).cast<float>();
     Eigen::ArrayXf hits = Eigen::ArrayXf::Zero(size);
     constexpr int points = 1 << 14;
-    for (int i = 0; i < points; ++i)
+    for (int i = 0; i < points; ++i) {
       ++hits[lane_pick({weights.begin(), weights.end()}, static_cast<float>(i) / points)];
+    }
     CHECK((hits - weights * points).abs().maxCoeff() < 1.01F);
   }
 }

@@ -12,8 +12,9 @@ void check_weights_follow_log_prob(const Prior& prior) {
   std::vector<Count> counts(prior.components());
   std::vector<float> shares(prior.components());
   for (Index trial = 0; trial < 200; ++trial) {
-    for (Count& count : counts)
+    for (Count& count : counts) {
       count = static_cast<Count>(draw_below(1 + trial, rng) * draw_below(2, rng));
+    }
     shares_of(prior, {0, counts}, shares);
     const double before = prior.log_prob({0, counts});
     for (Index k = 0; k < prior.components(); ++k) {
@@ -35,8 +36,9 @@ struct CapsCounts : Dirichlet {
 
   void update(Update& update) {
     Rows<Count> capped(4, components());
-    for (Index c = 0; c < 4; ++c)
+    for (Index c = 0; c < 4; ++c) {
       capped.assign(c, as_array(update.context(c).counts).min(1).eval());
+    }
     const std::vector<Block> blocks{{{0, 4}, {}}};
     Update wrong(capped, blocks, StreamKey(update.rng()()), Phase::sampling, 1, 1);
     Dirichlet::update(wrong);

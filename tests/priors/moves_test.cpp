@@ -38,22 +38,25 @@ struct JointDraw {
       for (Index s = 0; s < states.series(); ++s) {
         double state = global.values()[k];
         for (Index n = states.nodes(s).begin; n < states.nodes(s).end; ++n) {
-          if (walks)
+          if (walks) {
             state =
                 Normal<>{state, n == states.nodes(s).begin ? 0.8 : states.node(n).gap * tau2}.draw(
                     rng);
+          }
           states.values[n][k] = static_cast<float>(state);
           const Index c = states.node(n).context;
-          if (c >= 0)
+          if (c >= 0) {
             logits.eta[c][k] = static_cast<float>(Normal<>{state, logits.sigma2[k]}.draw(rng));
+          }
         }
       }
     }
     counts.fill(0);
     for (Index c = 0; c < corpus.contexts(); ++c) {
       const Eigen::ArrayXf weights = as_array(logits.eta[c]).exp();
-      for (Index i = 0; i < 2 * corpus.tokens(c).size(); ++i)
+      for (Index i = 0; i < 2 * corpus.tokens(c).size(); ++i) {
         ++counts[c][draw_categorical(weights, rng)];
+      }
     }
   }
 
@@ -71,8 +74,9 @@ struct JointDraw {
       all.add(concat("eta over tau ", c), eta / std::sqrt(tau2));
       if (!states_are_current) continue;
       all.add(concat("residual ", c), (eta - state) / std::sqrt(logits.sigma2[0]));
-      if (walks && n > 0)
+      if (walks && n > 0) {
         all.add(concat("move ", c), (state - states.values[n - 1][0]) / std::sqrt(tau2));
+      }
     }
     return all;
   }
@@ -125,8 +129,9 @@ TEST_CASE("the path move keeps the joint distribution, unless its tau2 is off", 
 TEST_CASE("the level move keeps the joint distribution, unless its tau2 is off", "[statistical]") {
   const auto test = [](double factor) {
     return invariance_test({}, [=](JointDraw& draw, Update& update) {
-      for (const Index series : {0, 1})
+      for (const Index series : {0, 1}) {
         redraw_level(draw.walk(factor), series, draw.logits, update.rng());
+      }
     });
   };
   check_passes(test(1));

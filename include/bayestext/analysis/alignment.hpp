@@ -27,8 +27,9 @@ inline Alignment align(const Posterior& chain, const Posterior& reference) {
       return posterior.phi().middleCols(range.begin, range.size()).sqrt();
     };
     const Eigen::MatrixXd overlap = roots(reference).transpose() * roots(chain);
-    for (const Index k : cheapest_assignment(-overlap.array()))
+    for (const Index k : cheapest_assignment(-overlap.array())) {
       alignment.order.push_back(range.begin + k);
+    }
   }
   for (Index w = 0; w < chain.phi().rows(); ++w) {
     for (Index k = 0; k < chain.components(); ++k) {

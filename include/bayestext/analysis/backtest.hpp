@@ -94,9 +94,10 @@ inline std::vector<FutureContext> future_contexts(const EventCorpus& training,
   std::vector<std::tuple<Index, Index, WordId>> known;
   for (const Event& event : future.events) {
     const Index step = training.calendar.step_of(event.date);
-    if (step < training.panel().steps())
+    if (step < training.panel().steps()) {
       fail("a backtest has an event on ", to_string(event.date),
            "; expected it after the training period");
+    }
     const auto word = training.corpus.vocabulary().find(future.words[event.word]);
     const auto series = training.find({future.actors[event.source], future.actors[event.target]});
     if (word && series) known.emplace_back(step, *series, *word);
@@ -104,8 +105,9 @@ inline std::vector<FutureContext> future_contexts(const EventCorpus& training,
   std::ranges::sort(known);
   std::vector<FutureContext> contexts;
   for (const auto& [step, series, word] : known) {
-    if (contexts.empty() || contexts.back().step != step || contexts.back().series != series)
+    if (contexts.empty() || contexts.back().step != step || contexts.back().series != series) {
       contexts.push_back({series, step});
+    }
     contexts.back().words.push_back(word);
   }
   return contexts;
@@ -116,8 +118,9 @@ inline std::pair<double, double> baseline_scores(const EventCorpus& training,
                                                  std::span<const FutureContext> future) {
   const Corpus& corpus = training.corpus;
   Eigen::ArrayXd background = Eigen::ArrayXd::Zero(corpus.vocabulary().size());
-  for (const WordId word : corpus.words())
+  for (const WordId word : corpus.words()) {
     background[word] += 1 / static_cast<double>(corpus.tokens());
+  }
   std::vector<WordHistory> histories(training.dyads.size(), WordHistory(background));
   Eigen::ArrayXXd before = Eigen::ArrayXXd::Zero(WordHistory::amounts, 2);
   Eigen::ArrayXXd after = before;
@@ -125,8 +128,9 @@ inline std::pair<double, double> baseline_scores(const EventCorpus& training,
     const Range own = training.panel().contexts(s);
     for (Index c = own.begin; c < own.end; ++c) before += histories[s].next(corpus.words(c));
   }
-  for (const FutureContext& context : future)
+  for (const FutureContext& context : future) {
     after += histories[context.series].next(context.words);
+  }
   const auto tuned = [&](Index side) {
     Index best = 0;
     before.col(side).maxCoeff(&best);
@@ -168,8 +172,9 @@ inline Backtest backtest(const EventCorpus& training, std::span<const Fit> fits,
                          std::uint64_t seed = 1, Index threads = available_threads()) {
   const Index chains = require_at_least("the number of chains", std::ssize(fits), 1);
   require_size("the list of final states", std::ssize(states), chains);
-  for (const FinalStates& own : states)
+  for (const FinalStates& own : states) {
     require_at_least("the number of draws for a backtest", own.draws(), 1);
+  }
   const std::vector<detail::FutureContext> contexts = detail::future_contexts(training, future);
   Index scored = 0;
   for (const detail::FutureContext& context : contexts) scored += std::ssize(context.words);

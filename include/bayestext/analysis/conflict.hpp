@@ -40,31 +40,37 @@ class ConflictCases {
                std::min(events.calendar.step_of(until) + 1, events.panel().steps())} {
     const std::string period =
         concat("the disputes' period, ", to_string(since), " to ", to_string(until));
-    if (steps_.size() < 4)
+    if (steps_.size() < 4) {
       fail(period, ", covers ", std::max<Index>(steps_.size(), 0),
            " of the events' steps; expected 4 or more");
-    std::set<std::string> actors;
-    for (const Dispute& dispute : disputes)
-      actors.insert({dispute.dyad.source, dispute.dyad.target});
-    for (Index s = 0; s < std::ssize(events.dyads); ++s) {
-      if (actors.contains(events.dyads[s].source) && actors.contains(events.dyads[s].target))
-        series_.push_back(s);
     }
-    if (series_.empty())
+    std::set<std::string> actors;
+    for (const Dispute& dispute : disputes) {
+      actors.insert({dispute.dyad.source, dispute.dyad.target});
+    }
+    for (Index s = 0; s < std::ssize(events.dyads); ++s) {
+      if (actors.contains(events.dyads[s].source) && actors.contains(events.dyads[s].target)) {
+        series_.push_back(s);
+      }
+    }
+    if (series_.empty()) {
       fail("no dyad has both actors in the disputes; expected names such as \"",
            events.dyads[0].source, '"');
+    }
     labels_.setZero(steps_.size() * std::ssize(series_));
     for (const auto& [dyad, start, end, hostility] : disputes) {
       const auto series = events.find(dyad);
       if (!series || hostility < 4) continue;
       const Index place = std::ranges::lower_bound(series_, *series) - series_.begin();
       const Index last = std::min(events.calendar.step_of(end), steps_.end - 1);
-      for (Index t = std::max(events.calendar.step_of(start), steps_.begin); t <= last; ++t)
+      for (Index t = std::max(events.calendar.step_of(start), steps_.begin); t <= last; ++t) {
         labels_[index(t, place)] = 1;
+      }
     }
     for (const Range half : {quarters(0, 2), quarters(2, 4)}) {
-      if (!has_both_labels(half))
+      if (!has_both_labels(half)) {
         fail("a half of ", period, ", is all conflict or all peace; expected both in each");
+      }
     }
   }
 
@@ -151,8 +157,9 @@ class ConflictDraws {
     const auto bytes =
         static_cast<double>(Index{sizeof(float)} * cases_.labels().size() * model.components());
     if (!progress.is_draw_among(
-            static_cast<Index>(std::clamp(megabytes_ * 1e6 / bytes, 1.0, 50.0))))
+            static_cast<Index>(std::clamp(megabytes_ * 1e6 / bytes, 1.0, 50.0)))) {
       return;
+    }
     Eigen::ArrayXXf& draw =
         draws_.emplace_back(Eigen::ArrayXXf::Zero(model.components(), cases_.labels().size()));
     const std::vector<Index> steps = steps_in(cases_.steps());
@@ -160,8 +167,9 @@ class ConflictDraws {
       Rng rng(model.observer_key(purpose::conflict).child(place));
       draw_series(model, cases_.series()[place], steps, rng,
                   [&](Index i, const StepShares& shares) {
-                    if (fill_gaps_ || shares.observed)
+                    if (fill_gaps_ || shares.observed) {
                       draw.col(cases_.index(steps[i], place)) = as_array(shares.actual);
+                    }
                   });
     });
   }
@@ -211,9 +219,10 @@ inline double word_baseline_auc(const EventCorpus& events, const ConflictCases& 
       const auto context = events.context(cases.series()[place], step);
       if (!context) continue;
       const std::span<const WordId> words = events.corpus.words(*context);
-      for (const WordId word : words)
+      for (const WordId word : words) {
         entries.emplace_back(cases.index(step, place), 1 + word,
                              1 / static_cast<double>(words.size()));
+      }
     }
   }
   using Sparse = Eigen::SparseMatrix<double, Eigen::ColMajor, Index>;

@@ -50,8 +50,9 @@ inline std::vector<NamedDiagnostics> diagnose_parameters(const PooledFit& fit) {
       draws.col(i) = trace.table().col(column).segment(trace.warmup(), length);
     }
     ++column;
-    if (!is_sampler_statistic(name) && draws.minCoeff() < draws.maxCoeff())
+    if (!is_sampler_statistic(name) && draws.minCoeff() < draws.maxCoeff()) {
       parameters.push_back({diagnose(draws), name});
+    }
   }
   return parameters;
 }
@@ -91,16 +92,19 @@ inline void describe_parameters(Convergence& result) {
                "R-hat ", std::fixed, std::setprecision(2), rhat, ", ESS ", std::lround(ess), ')'));
   }
   if (!good.empty()) result.verdict.push_back("Converged: " + joined(good, std::identity()) + '.');
-  if (!bad.empty())
+  if (!bad.empty()) {
     result.verdict.push_back("Not converged: " + joined(bad, std::identity()) + '.');
+  }
 }
 
 inline std::string describe_modes(const PooledFit& fit) {
   const Index chains = std::ssize(fit.traces);
-  if (chains == 1)
+  if (chains == 1) {
     return "One chain cannot show whether other modes exist: run 4 chains to find out.";
-  if (fit.modes.size() == 1)
+  }
+  if (fit.modes.size() == 1) {
     return concat("All ", chains, " chains found the same components, and are pooled.");
+  }
   const std::vector<Index>& main = fit.modes.front().chains;
   Eigen::ArrayXd distances = fit.modes.front().distances;
   for (const Mode& mode : fit.modes) distances = distances.max(mode.distances);
@@ -123,8 +127,9 @@ inline Convergence assess_convergence(const PooledFit& fit) {
       !too_short && std::ranges::all_of(result.parameters, &NamedDiagnostics::converged);
   result.converged = settled && fit.modes.size() == 1;
   detail::describe_parameters(result);
-  if (too_short)
+  if (too_short) {
     result.verdict.emplace_back("There are too few sweeps after warm-up to judge convergence.");
+  }
   if (!settled) {
     result.verdict.push_back(
         concat("Run at least ", std::max<Index>(4 * first.sweeps(), 1000),

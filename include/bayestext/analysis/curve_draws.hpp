@@ -89,8 +89,9 @@ class CurvePlan {
   }
 
   void add_frames(Index series) {
-    if (frame_curves_[series] == none)
+    if (frame_curves_[series] == none) {
       frame_curves_[series] = std::exchange(curves_, curves_ + (2 * frames_));
+    }
   }
 
   std::optional<WordScale> scale_;
@@ -126,10 +127,12 @@ class CurveDraws {
           draw[(curve * plan_.steps()) + step] = actual;
           draw[((curve + 1) * plan_.steps()) + step] = trend;
         };
-        if (scores)
+        if (scores) {
           put(plan_.score_curve(series), (*scores)(shares.actual), (*scores)(shares.trend));
-        for (Index k = 0; frames && k < plan_.frames(); ++k)
+        }
+        for (Index k = 0; frames && k < plan_.frames(); ++k) {
           put(plan_.frame_curve(series, k), shares.actual[k], shares.trend[k]);
+        }
       });
     });
   }

@@ -51,8 +51,9 @@ inline std::vector<CurvePoint> summarise_curve(const std::vector<CurveSource>& s
   std::vector<CurvePoint> points(sources.front().chain->plan().steps());
   for (Index step = 0; step < std::ssize(points); ++step) {
     for (Index i = 0; i < draws.cols(); ++i) {
-      for (Index d = 0; d < length; ++d)
+      for (Index d = 0; d < length; ++d) {
         draws(d, i) = sources[i].chain->value(d, sources[i].curve, step);
+      }
     }
     diagnoser.load(draws);
     points[step] = {static_cast<float>(diagnoser.mean()),
@@ -80,14 +81,16 @@ inline std::vector<Curve> summarise_curves(std::span<const CurveDraws> chains, c
     for (const Index trend : {0, 1}) {
       curves.push_back({series, trend == 1 ? name + "_trend" : name});
       sources.emplace_back();
-      for (const Index chain : among)
+      for (const Index chain : among) {
         sources.back().push_back({&chains[chain], curve_of(chain) + trend});
+      }
     }
   };
   for (Index s = 0; s < plan.series() && length > 0; ++s) {
-    if (plan.scale() != nullptr)
+    if (plan.scale() != nullptr) {
       add(s, "score", steps_in({0, std::ssize(chains)}),
           [&](Index) { return plan.score_curve(s); });
+    }
     for (Index k = 0; k < plan.frames() && plan.frame_curve(s, k) != CurvePlan::none; ++k) {
       add(s, fit.posterior().name(k), fit.modes.front().chains,
           [&](Index chain) { return plan.frame_curve(s, fit.orders[chain][k]); });

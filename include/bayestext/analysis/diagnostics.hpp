@@ -43,8 +43,9 @@ class Autocovariance {
   double operator()(Index lag) {
     const Index overlap = centred_.rows() - lag;
     const auto size = static_cast<double>(centred_.size());
-    if (lag < direct_lags)
+    if (lag < direct_lags) {
       return (centred_.topRows(overlap) * centred_.bottomRows(overlap)).sum() / size;
+    }
     if (all_lags_.empty()) transform();
     return all_lags_[lag] / size;
   }

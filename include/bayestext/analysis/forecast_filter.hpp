@@ -29,8 +29,9 @@ class FinalStates {
     sigma2_ += model.prior().sigma2();
     const auto& words = model.words().counts();
     for (Index k = 0; k < masses_.size(); ++k) masses_[k] += words.total(k) + words.prior_mass(k);
-    if constexpr (requires { model.prior().mean_process().tau2(); })
+    if constexpr (requires { model.prior().mean_process().tau2(); }) {
       tau2_ += model.prior().mean_process().tau2();
+    }
     Rng rng(model.observer_key(purpose::final_states));
     for (Index s = 0; s < panel.series(); ++s) {
       draw_series(

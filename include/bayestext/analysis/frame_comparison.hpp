@@ -26,8 +26,9 @@ inline std::vector<FrameComparison> compare_frames(
   require_at_least("the number of fits to compare", std::ssize(fits), 1);
   std::vector<Index> scored;
   for (Index i = 0; const NewEvents::Kind kind : fits.front().second.kinds()) {
-    if (kind == NewEvents::Kind::seen_context || kind == NewEvents::Kind::new_context)
+    if (kind == NewEvents::Kind::seen_context || kind == NewEvents::Kind::new_context) {
       scored.push_back(i);
+    }
     ++i;
   }
   const Index tokens = require_at_least("the number of held-out events with a known word and dyad",

@@ -112,8 +112,9 @@ HeldOutScore complete_documents(const Prior& prior, const Posterior& posterior,
     const Eigen::ArrayXd shares =
         infer_shares(prior, posterior.phi(), halves[0], options.sweeps, rng);
     double sum = 0;
-    for (const WordId word : halves[1])
+    for (const WordId word : halves[1]) {
       sum += std::log((posterior.phi().row(word).transpose() * shares).sum());
+    }
     return {sum, static_cast<double>(halves[1].size()), static_cast<double>(unseen)};
   };
   const auto sums =

@@ -52,8 +52,9 @@ class HeldOutTokens {
       const Range part = even_part(sums_.size(), tasks, task);
       for (Index i = part.begin; i < part.end; ++i) {
         const auto [context, word] = tokens_[i];
-        if (i == part.begin || context != tokens_[i - 1].context)
+        if (i == part.begin || context != tokens_[i - 1].context) {
           model.shares(context, as_span(shares));
+        }
         model.words().counts().predictive(word, as_span(likelihood));
         sums_[i] += (shares * likelihood).sum();
       }

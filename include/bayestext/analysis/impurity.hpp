@@ -66,15 +66,17 @@ inline ImpurityBaselines impurity_baselines(const WordScale& scale, const Corpus
   Rng rng(seed);
   const auto at_random = [&](Index size) {
     ImpuritySums sums(size);
-    for (const auto& [word, score] : scale.entries())
+    for (const auto& [word, score] : scale.entries()) {
       sums.add(score, draw_below(size, rng), frequency[word]);
+    }
     return sums.impurity();
   };
   std::vector<double> draws;
   for (Index i = 0; i < 1000; ++i) {
     if (const double draw = at_random(require_components("the number of frames", components));
-        !std::isnan(draw))
+        !std::isnan(draw)) {
       draws.push_back(draw);
+    }
   }
   std::ranges::sort(draws);
   return {at_random(1), draws.empty() ? NAN : draws[draws.size() / 20]};

@@ -38,8 +38,9 @@ inline std::string path_phrase(const DependencyPath& path, bool with_to = true,
     std::string word;
     if (is_word) {
       word = text;
-      if (detail == "verb" && form == VerbForm::without_last_vowels)
+      if (detail == "verb" && form == VerbForm::without_last_vowels) {
         word.erase(word.find_last_not_of("aeiou") + 1);
+      }
       if (detail == "verb" && form == VerbForm::y_as_i && word.ends_with('y')) word.back() = 'i';
     } else if (i > 0 && (text.starts_with("prep_") || text.starts_with("prepc_"))) {
       word = text.substr(text.find('_') + 1);
@@ -81,8 +82,9 @@ class Lexicon {
         return text.find(part) != std::string::npos;
       };
       if (code == "---" ||
-          std::ranges::any_of(std::array{"SOURCE", "TARGET", "BOTHST", "{", "*"}, holds))
+          std::ranges::any_of(std::array{"SOURCE", "TARGET", "BOTHST", "{", "*"}, holds)) {
         continue;
+      }
       for (const std::string& phrase : phrases_of(pattern)) {
         ++entries_[phrase].codes[code];
         entries_[phrase].patterns.insert(pattern);

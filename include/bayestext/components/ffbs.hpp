@@ -223,8 +223,9 @@ class Ffbs {
     model_.transition_stride = shared ? 0 : model_.columns();
     for (Index t = 0; t < (shared ? 1 : steps()); ++t) {
       const Index gap = times.empty() || t == 0 ? 1 : times[t] - times[t - 1];
-      if (gap < 0)
+      if (gap < 0) {
         fail("Ffbs: time ", t, " is ", times[t], "; expected ", times[t - 1], " or more");
+      }
       for (Index j = 0; j < model_.columns(); ++j) {
         model_.transitions.push_back(transition_for(t, j, gap));
       }

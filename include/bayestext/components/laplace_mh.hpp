@@ -122,8 +122,9 @@ class IndependenceLaplace {
   template <std::floating_point Real, class Engine>
   Acceptance operator()(std::span<const EtaContext<Real>> batch, Engine& engine) {
     Acceptance acceptance{0, static_cast<double>(batch.size())};
-    for (const auto& [eta, target] : batch)
+    for (const auto& [eta, target] : batch) {
       acceptance.accepted += move(eta, target, engine) ? 1 : 0;
+    }
     return acceptance;
   }
 

@@ -170,8 +170,9 @@ class MultivariateFfbs {
     const Index size =
         require_at_least("StateSpace: the state's size", model_.first.mean.size(), 1);
     require_at_least("MultivariateFfbs: the number of steps", y.rows(), 1);
-    if (y.array().isInf().any())
+    if (y.array().isInf().any()) {
       fail("MultivariateFfbs: y holds an infinity; expected NaN at most");
+    }
     check_shape("StateSpace: first.mean", model_.first.mean, size, 1);
     check_covariance("StateSpace: first.covariance", model_.first.covariance, size);
     const auto check_maps = [&](std::string_view name, const std::vector<Map>& maps, Index rows) {
@@ -180,8 +181,9 @@ class MultivariateFfbs {
         const Map& map = maps[t];
         check_shape(concat(name, '[', t, "].matrix"), map.matrix, rows, size);
         check_covariance(concat(name, '[', t, "].covariance"), map.covariance, rows);
-        if (map.offset.size() > 0)
+        if (map.offset.size() > 0) {
           check_shape(concat(name, '[', t, "].offset"), map.offset, rows, 1);
+        }
       }
     };
     check_maps("StateSpace: transitions", model_.transitions, size);

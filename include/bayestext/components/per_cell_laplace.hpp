@@ -92,8 +92,9 @@ class PoissonCells {
 
   void gather(Batch batch) {
     summaries_.resize(batch.size());
-    for (Index i = 0; i < std::ssize(batch); ++i)
+    for (Index i = 0; i < std::ssize(batch); ++i) {
       summaries_[i].peak = largest_of<Real>(batch[i].eta);
+    }
     for (Index i = 0, size = size_; i < std::ssize(batch); ++i) {
       const auto [eta, target] = batch[i];
       const Real peak = summaries_[i].peak;

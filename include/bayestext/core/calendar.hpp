@@ -57,8 +57,9 @@ class Calendar {
 
   [[nodiscard]] Index ordinal(Date date) const {
     if (unit_ == TimeStep::day) return date.time_since_epoch().count();
-    if (unit_ == TimeStep::week)
+    if (unit_ == TimeStep::week) {
       return std::chrono::floor<std::chrono::weeks>(date - a_monday).count();
+    }
     const std::chrono::year_month_day parts(date);
     const Index year = static_cast<int>(parts.year());
     return unit_ == TimeStep::year ? year : (12 * year) + static_cast<unsigned>(parts.month()) - 1;

@@ -98,8 +98,9 @@ inline EventCorpus make_event_corpus(EventLog log, TimeStep step = TimeStep::wee
   std::vector<Event>& events = log.events;
   if (events.empty()) {
     std::string reasons;
-    for (const auto& [reason, rows] : log.dropped)
+    for (const auto& [reason, rows] : log.dropped) {
       reasons += concat("; ", rows, " dropped: ", reason);
+    }
     fail("there are no events", reasons, "; expected at least one");
   }
   const Vocabulary actors =

@@ -72,14 +72,16 @@ inline EventLog filter_events(EventLog log, const EventFilter& filter) {
   require_at_least("the lowest count of a word", filter.min_word_count, 0);
   const Date since = filter.since.value_or(Date::min());
   const Date until = filter.until.value_or(Date::max());
-  if (until < since)
+  if (until < since) {
     fail("the period ends on ", to_string(until), "; expected ", to_string(since), " or later");
+  }
 
   if (!filter.actors.empty()) detail::rename_actors(log, filter.actors);
   detail::drop_events(log, "before the first date", [&](const Event& e) { return e.date < since; });
   detail::drop_events(log, "after the last date", [&](const Event& e) { return e.date > until; });
-  if (filter.drop_self_dyads)
+  if (filter.drop_self_dyads) {
     detail::drop_events(log, "self-dyad", [](const Event& e) { return e.source == e.target; });
+  }
   if (filter.drop_duplicates) {
     std::ranges::sort(log.events, {},
                       [](const Event& e) { return std::tie(e.date, e.source, e.target, e.word); });

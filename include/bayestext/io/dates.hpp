@@ -89,8 +89,9 @@ class DateColumns {
     }
     std::vector<Date> dates;
     dates.reserve(readings_.size());
-    for (const Reading& r : readings_)
+    for (const Reading& r : readings_) {
       dates.push_back((day != none ? r.day_first : r.month_first).value_or(Date()));
+    }
     return dates;
   }
 

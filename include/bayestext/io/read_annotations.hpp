@@ -21,8 +21,9 @@ namespace detail {
 template <class Map, class Value>
 void insert_once(Map& map, const Table& table, Index key, const Value& value) {
   if (table[key].empty()) table.reject(key, "a name");
-  if (map.emplace(table[key], value).first->second != value)
+  if (map.emplace(table[key], value).first->second != value) {
     table.reject(key, "it once, not again with another value");
+  }
 }
 
 }  // namespace detail
@@ -75,16 +76,18 @@ inline std::vector<Dispute> read_disputes(const Path& path, const std::string& d
   while (table.next()) {
     const Index column = table.column("hostility");
     const double hostility = table.number(column);
-    if (hostility != std::clamp(std::floor(hostility), 0.0, 5.0))
+    if (hostility != std::clamp(std::floor(hostility), 0.0, 5.0)) {
       table.reject(column, "a whole number up to 5");
+    }
     disputes.push_back({{actor("source"), actor("target")}, {}, {}, static_cast<int>(hostility)});
     rows.push_back({date_key("start"), date_key("end"), table.line()});
   }
   const std::vector<Date> resolved = dates.resolve();
   for (Index i = 0; const auto& [start, end, line] : rows) {
-    if (resolved[end] < resolved[start])
+    if (resolved[end] < resolved[start]) {
       file.fail_at(line, "ends on ", to_string(resolved[end]), "; expected ",
                    to_string(resolved[start]), " or later");
+    }
     disputes[i].start = resolved[start];
     disputes[i++].end = resolved[end];
   }

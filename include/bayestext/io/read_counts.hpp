@@ -22,8 +22,9 @@ inline Vocabulary read_vocabulary(const Path& path) {
   file.for_each_line([&](Index number, std::string_view line) {
     const std::string_view word = trim(line);
     if (word.empty()) return;
-    if (number != vocabulary.size() + 1)
+    if (number != vocabulary.size() + 1) {
       file.fail_at(vocabulary.size() + 1, "is blank; expected a word");
+    }
     if (const WordId id = vocabulary.add(word); id != number - 1) {
       file.fail_at(number, "repeats ", shown(word), " from line ", id + 1,
                    "; expected distinct words");
@@ -72,8 +73,9 @@ class CountReader {
   void add(Index document, Index word, std::string_view count_text) {
     const Index count = whole("a count", count_text, 0, limits::tokens);
     tokens_ += count;
-    if (tokens_ > limits::tokens)
+    if (tokens_ > limits::tokens) {
       reject("the counts add up to ", tokens_, "; expected at most ", limits::tokens, " tokens");
+    }
     entries_.push_back({static_cast<std::int32_t>(document), static_cast<WordId>(word),
                         static_cast<Count>(count)});
   }
@@ -117,8 +119,9 @@ inline Corpus read_uci(const Path& path, std::optional<Vocabulary> vocabulary = 
   std::vector<Index> sizes;
   reader.for_each_line([&](const std::vector<std::string_view>& fields) {
     const std::size_t expected = sizes.size() < 3 ? 1 : 3;
-    if (fields.size() != expected)
+    if (fields.size() != expected) {
       reader.reject("has ", fields.size(), " fields; expected ", expected, " in a UCI file");
+    }
     if (sizes.empty()) {
       sizes.push_back(reader.whole("the number of documents", fields[0], 0, limits::contexts));
     } else if (sizes.size() == 1) {
@@ -131,11 +134,13 @@ inline Corpus read_uci(const Path& path, std::optional<Vocabulary> vocabulary = 
     }
   });
   const std::string& name = reader.file.name();
-  if (sizes.size() < 3)
+  if (sizes.size() < 3) {
     fail(name, ": ends early; expected the numbers of documents, words and entries");
-  if (reader.entries() != sizes[2])
+  }
+  if (reader.entries() != sizes[2]) {
     fail(name, ": has ", reader.entries(), " entries; expected the ", sizes[2],
          " that it announces");
+  }
   if (vocabulary) require_size("the vocabulary of " + name, vocabulary->size(), sizes[1]);
   return reader.build(sizes[0],
                       vocabulary ? std::move(*vocabulary) : Vocabulary::numbered(sizes[1], 1));
@@ -150,13 +155,15 @@ inline Corpus read_ldac(const Path& path, std::optional<Vocabulary> vocabulary =
   Index words = 0;
   reader.for_each_line([&](const std::vector<std::string_view>& fields) {
     const Index entries = reader.whole("the number of entries", fields[0], 0, limits::tokens);
-    if (entries != std::ssize(fields) - 1)
+    if (entries != std::ssize(fields) - 1) {
       reader.reject("has ", fields.size() - 1, " entries; expected the ", entries,
                     " that it announces");
+    }
     for (const std::string_view entry : std::span(fields).subspan(1)) {
       const std::size_t colon = entry.find(':');
-      if (colon == std::string_view::npos)
+      if (colon == std::string_view::npos) {
         reader.reject("has the entry ", shown(entry), "; expected word:count");
+      }
       const Index word = reader.whole("the word", entry.substr(0, colon), 0, last_word);
       words = std::max(words, word + 1);
       reader.add(documents, word, entry.substr(colon + 1));

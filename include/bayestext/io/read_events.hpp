@@ -48,8 +48,9 @@ inline void read_event_rows(Table table, const EventFileOptions& options, EventL
   std::vector<WordId> date_keys;
   while (table.next()) {
     const auto drop = [&](Index column, const std::string& reason, const std::string& expected) {
-      if (!options.skip_bad_rows)
+      if (!options.skip_bad_rows) {
         table.reject(column, expected + " (--skip-bad-rows drops such rows)");
+      }
       ++log.dropped[reason];
     };
     const auto key = dates.read(date_column);
@@ -66,8 +67,9 @@ inline void read_event_rows(Table table, const EventFileOptions& options, EventL
     }
   }
   const std::vector<Date> resolved = dates.resolve();
-  for (std::size_t i = 0; i < date_keys.size(); ++i)
+  for (std::size_t i = 0; i < date_keys.size(); ++i) {
     log.events[first + i].date = resolved[date_keys[i]];
+  }
 }
 
 inline ActorMap commonest_spellings(const EventLog& log, const EventFileOptions& options) {

@@ -59,8 +59,9 @@ class Records {
   /// The quote that closes a field opened at `open`, or `none`.
   [[nodiscard]] std::size_t closing_quote(std::size_t open) const {
     std::size_t close = text_.find('"', open + 1);
-    while (close != none && text_.substr(close).starts_with("\"\""))
+    while (close != none && text_.substr(close).starts_with("\"\"")) {
       close = text_.find('"', close + 2);
+    }
     if (close == none || !ends_field(after_spaces(close + 1))) return none;
     if (separator_ != '\t' || text_.substr(open, close - open).find('\t') == none) return close;
     // If the line that it would close on is a whole record by itself, two stray quotes have met.

@@ -20,8 +20,9 @@ class Table {
   Table(const TextFile& file, const std::vector<std::string>& required)
       : file_(&file), records_(file.text(), '\t') {
     std::vector<Records> readings;
-    for (const char separator : {'\t', ',', ';', '|'})
+    for (const char separator : {'\t', ',', ';', '|'}) {
       readings.emplace_back(file.text(), separator);
+    }
     std::vector<std::string> nearest = required;
     for (Index line = 0; line < max_title_lines; ++line) {
       for (Records& records : readings) {
@@ -128,8 +129,9 @@ class Table {
 
   [[nodiscard]] bool repeats_header() const {
     for (Index i = 0; i < std::ssize(names_); ++i) {
-      if (records_[i].size() != names_[i].size() || ascii_lower(records_[i]) != names_[i])
+      if (records_[i].size() != names_[i].size() || ascii_lower(records_[i]) != names_[i]) {
         return false;
+      }
     }
     return names_.size() > 1;
   }

@@ -43,8 +43,9 @@ class OutputFile {
 
  private:
   void check() const {
-    if (!out_)
+    if (!out_) {
       fail(path_.string(), ": cannot be written (", std::generic_category().message(errno), ")");
+    }
   }
 
   Path path_;

@@ -37,8 +37,9 @@ inline std::string ascii_lower(std::string_view text) {
 /// A value for an error message: in quotes, on one line, and not too long.
 inline std::string shown(std::string_view value) {
   std::size_t length = std::min<std::size_t>(value.size(), 80);
-  while (length < value.size() && boost::locale::utf::utf_traits<char>::is_trail(value[length]))
+  while (length < value.size() && boost::locale::utf::utf_traits<char>::is_trail(value[length])) {
     ++length;
+  }
   std::string text(value.substr(0, length));
   std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
   return '"' + text + (length < value.size() ? "...\"" : "\"");
@@ -91,8 +92,9 @@ class TextFile {
     constexpr int chunk = 1 << 18;
     for (int got = chunk; got == chunk;) {
       const std::size_t size = text_.size();
-      if (std::ssize(text_) > max_file_bytes)
+      if (std::ssize(text_) > max_file_bytes) {
         fail(name_, ": is too large; expected at most 16 GiB of text");
+      }
       text_.resize(size + chunk);
       got = gzread(file.get(), &text_[size], chunk);
       text_.resize(size + std::max(got, 0));

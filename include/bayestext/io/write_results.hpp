@@ -34,8 +34,9 @@ inline void write_components(const Path& path, const Posterior& posterior,
   const Vocabulary& words = posterior.corpus().vocabulary();
   std::vector<std::string> labels;
   bool labelled = false;
-  for (Index w = 0; w < words.size(); ++w)
+  for (Index w = 0; w < words.size(); ++w) {
     labelled = labels.emplace_back(readable(words[w])) != words[w] || labelled;
+  }
   TableWriter table(path);
   table << "component" << "kind" << "word" << "probability";
   (labelled ? table << "label" : table).end_row();
@@ -115,8 +116,9 @@ inline void write_texts(const Path& path, const Corpus& corpus) {
   table.end_row("id", "text");
   for (Index d = 0; d < corpus.contexts(); ++d) {
     std::string text;
-    for (const WordId word : corpus.words(d))
+    for (const WordId word : corpus.words(d)) {
       (text += text.empty() ? "" : " ") += corpus.vocabulary()[word];
+    }
     table.end_row(corpus.id(d), text);
   }
   table.finish();

@@ -70,8 +70,9 @@ template <class Weight>
   const int lane = std::countr_zero(hits);
   if (vectors == 1) return lane;
   simd::Ints passed{};
-  for (Index v = 0; v < vectors - 1; ++v)
+  for (Index v = 0; v < vectors - 1; ++v) {
     passed = simd::load(sums, v) <= left ? passed + 1 : passed;
+  }
   return (passed[lane] * simd::width) + lane;
 }
 

@@ -23,8 +23,9 @@ inline double area_under_roc(const Eigen::ArrayXd& scores, const Eigen::ArrayXd&
   double negatives_below = 0;
   for (Index first = 0, end = 0; first < scores.size(); first = end) {
     double positives = labels[order[end++]];
-    while (end < scores.size() && scores[order[end]] == scores[order[first]])
+    while (end < scores.size() && scores[order[end]] == scores[order[first]]) {
       positives += labels[order[end++]];
+    }
     const double negatives = static_cast<double>(end - first) - positives;
     wins += positives * (negatives_below + negatives / 2);
     negatives_below += negatives;

@@ -45,8 +45,9 @@ inline Corpus blank_documents(Index documents, Index length, Index words) {
 /// The same dyads and steps with another vocabulary, for a model's `simulate` to fill.
 inline EventCorpus blank_events(EventCorpus events, Index words) {
   Corpus::Data data{detail::placeholder_words(words), std::vector<WordId>(events.corpus.tokens())};
-  for (Index c = 0; c < events.corpus.contexts(); ++c)
+  for (Index c = 0; c < events.corpus.contexts(); ++c) {
     data.starts.push_back(events.corpus.tokens(c).end);
+  }
   data.panel = events.panel();
   events.corpus = Corpus(std::move(data));
   return events;

@@ -57,8 +57,9 @@ class Dirichlet {
   void attach(const Corpus& /*corpus*/) {}
 
   void weights(const Context& context, std::span<float> out) const {
-    for (Index k = 0; k < components(); ++k)
+    for (Index k = 0; k < components(); ++k) {
       out[k] = static_cast<float>(context.counts[k] + alpha_[k]);
+    }
   }
 
   [[nodiscard]] double log_prob(const Context& context) const {

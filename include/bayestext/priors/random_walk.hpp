@@ -41,8 +41,9 @@ class BasicRandomWalk {
         mixer_(options.moves) {}
 
   void attach(const Corpus& corpus, Index components) {
-    if (corpus.panel() == nullptr)
+    if (corpus.panel() == nullptr) {
       fail("a random walk got plain documents; expected a panel in time");
+    }
     global_.attach(corpus, components);
     mixer_.attach(corpus, components);
     states_ = WalkStates(*corpus.panel(), components, Kept);

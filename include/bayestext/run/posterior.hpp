@@ -61,8 +61,9 @@ class Posterior {
   /// Component k takes the values of component `order[k]`.
   void relabel(const std::vector<Index>& order) {
     require_size("the order of components", std::ssize(order), components());
-    for (ComponentTable* table : {&phi_, &shares_})
+    for (ComponentTable* table : {&phi_, &shares_}) {
       *table = (*table)(Eigen::seqN(0, table->rows()), order).eval();
+    }
     token_sums_ = token_sums_(order).eval();
   }
 
@@ -115,8 +116,9 @@ class Posterior {
 
   [[nodiscard]] std::vector<WordProbability> top_words(Index k, Index count = 10) const {
     std::vector<WordProbability> words;
-    for (const WordId w : top_word_ids(k, count))
+    for (const WordId w : top_word_ids(k, count)) {
       words.push_back({corpus_.vocabulary()[w], phi_(w, k)});
+    }
     return words;
   }
 

@@ -20,8 +20,9 @@ class Trace {
   template <class Model>
   void operator()(const Model& model, const Progress& progress) {
     const Parameters parameters = model.parameters();
-    if (sweeps() == 0)
+    if (sweeps() == 0) {
       names_.insert(names_.end(), parameters.names().begin(), parameters.names().end());
+    }
     require_size("the list of parameters", std::ssize(parameters.names()), std::ssize(names_) - 1);
     values_.push_back(model.log_joint());
     values_.insert(values_.end(), parameters.values().begin(), parameters.values().end());

@@ -21,8 +21,9 @@ struct FactorTables {
   std::vector<FamilyCounts> family_counts;
 
   void shape(Index rows, Index columns) {
-    if (weights.rows() != rows || weights.columns() != columns)
+    if (weights.rows() != rows || weights.columns() != columns) {
       weights = Rows<float>(rows, columns);
+    }
   }
 };
 

@@ -15,8 +15,9 @@ namespace bayestext::testing {
 /// Assignments as the digits of a number in base K, with the first token's lowest.
 inline Index state_number(std::span<const Component> assignments, Index components) {
   Index number = 0;
-  for (Index i = std::ssize(assignments) - 1; i >= 0; --i)
+  for (Index i = std::ssize(assignments) - 1; i >= 0; --i) {
     number = (number * components) + assignments[i];
+  }
   return number;
 }
 

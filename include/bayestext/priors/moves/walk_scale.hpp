@@ -88,8 +88,9 @@ class WalkScaleMove {
             });
       }
       for (Index t = nodes.size() - 1; t >= 0; --t) {
-        for (Index v = 0; v < vectors; ++v)
+        for (Index v = 0; v < vectors; ++v) {
           paths->store(nodes.begin + t, v, transport(nodes, t, v));
+        }
       }
       Floats sum{};
       for (Index t = 0; t < nodes.size(); ++t) {
