@@ -65,9 +65,10 @@ class FitJob {
   /// The main fit: samples, pools, judges convergence and writes the common tables.
   template <class Model, class... ObserverLists>
   PooledFit run(Chains<Model>& chains, ObserverLists&... observers) {
+    const Index threads_each = chains.models.front().threads();
     std::vector<Fit> fits = sample("", chains, run_options(), observers...);
     if (stopped()) keep_furthest(fits, chains.models, observers...);
-    summarise(fits, std::min(chains.side_by_side, chains.size()), chains.models.front().threads());
+    summarise(fits, std::min(chains.side_by_side, chains.size()), threads_each);
     PooledFit pooled = pool(std::move(fits));
     write_tables(pooled);
     return pooled;

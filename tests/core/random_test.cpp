@@ -1,6 +1,7 @@
 #include "support/check.hpp"
 
 #include <bayestext/core/parallel.hpp>
+#include <bayestext/core/thread_governor.hpp>
 #include <bayestext/math/draws.hpp>
 
 #include <cstdint>
@@ -51,6 +52,24 @@ TEST_CASE("chains and neighbouring seeds have unrelated streams") {
     ++n;
     return first(StreamKey(1).child(n)) * first(StreamKey(1).child(n + 1));
   }));
+}
+
+TEST_CASE("the governor keeps its threads while they help, and leaves them while they do not") {
+  ThreadGovernor governor(4, true);
+  const auto total_seconds = [&](double on_four) {
+    double total = 0;
+    for (Index sweep = 0; sweep < 10'000; ++sweep) {
+      const double seconds = governor.threads() == 4 ? on_four : 0.004;
+      governor.record(seconds);
+      total += seconds;
+    }
+    return total;
+  };
+  CHECK(total_seconds(0.001) < 10.2);
+  CHECK(total_seconds(0.05) < 44);
+  CHECK(total_seconds(0.001) < 12);
+  governor = ThreadGovernor(4, false);
+  CHECK(total_seconds(0.05) > 499);
 }
 
 TEST_CASE("a parallel loop carries out its first error, and sums in order") {

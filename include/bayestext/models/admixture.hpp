@@ -2,6 +2,7 @@
 
 #include <bayestext/core/corpus.hpp>
 #include <bayestext/core/parallel.hpp>
+#include <bayestext/core/thread_governor.hpp>
 #include <bayestext/priors/context_prior.hpp>
 #include <bayestext/priors/dirichlet_words.hpp>
 #include <bayestext/sweeps/dense.hpp>
@@ -10,6 +11,7 @@
 #include <boost/random/discrete_distribution.hpp>
 
 #include <algorithm>
+#include <chrono>
 #include <cstdint>
 #include <span>
 #include <utility>
@@ -21,7 +23,8 @@ struct ChainOptions {
   std::uint64_t seed = 1;
   /// Chains with one seed and different numbers are unrelated.
   Index chain = 0;
-  /// 0 takes as many cores as the job can use. The results do not depend on it.
+  /// 0 takes as many cores as the job can use, or one while that is faster.
+  /// The results do not depend on it.
   Index threads = 0;
 };
 
@@ -43,7 +46,7 @@ class Admixture {
                      Rows<Count>(corpus.contexts(), components())},
         blocks_(make_blocks(corpus, components())),
         key_(StreamKey(options.seed).child(require_at_least("the chain", options.chain, 0))),
-        threads_(threads_for(options.threads)) {
+        governor_(threads_for(options.threads), options.threads == 0) {
     prior_.attach(corpus);
     words_.attach(corpus.vocabulary(), families());
     Rng rng(key_.child(start_stream));
@@ -52,12 +55,15 @@ class Admixture {
 
   /// Redraws every assignment, then the prior's state, then the words' prior.
   void sweep(Phase phase = Phase::sampling) {
+    const auto start = std::chrono::steady_clock::now();
     const StreamKey key = key_.child(sweeps_++);
-    sampler_(assignments_, words_.counts(), std::as_const(prior_), key.child(0), threads_);
-    Update update(assignments_.context_counts, blocks_, key.child(1), phase, sweeps_, threads_);
+    sampler_(assignments_, words_.counts(), std::as_const(prior_), key.child(0), threads());
+    Update update(assignments_.context_counts, blocks_, key.child(1), phase, sweeps_, threads());
     prior_.update(update);
     Rng rng(key.child(2));
-    words_.update(phase, rng, threads_);
+    words_.update(phase, rng, threads());
+    governor_.record(
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
 
   [[nodiscard]] const Corpus& corpus() const { return assignments_.grid.corpus(); }
@@ -66,7 +72,7 @@ class Admixture {
   [[nodiscard]] Index components() const { return prior_.components(); }
   [[nodiscard]] std::vector<Family> families() const { return families_of(prior_); }
   [[nodiscard]] Index sweeps() const { return sweeps_; }
-  [[nodiscard]] Index threads() const { return threads_; }
+  [[nodiscard]] Index threads() const { return governor_.threads(); }
   /// A stream for an observer's own draws from the current state, which leaves the chain as it is.
   [[nodiscard]] StreamKey observer_key(Index purpose) const {
     return key_.child(observer_stream).child(sweeps_).child(purpose);
@@ -94,14 +100,14 @@ class Admixture {
 
   /// log p(words, assignments, the prior's latent variables | hyperparameters).
   [[nodiscard]] double log_joint() const {
-    const double contexts = parallel_sum(std::ssize(blocks_), threads_, 0.0, [&](Index b) {
+    const double contexts = parallel_sum(std::ssize(blocks_), threads(), 0.0, [&](Index b) {
       double sum = 0;
       for (Index c = blocks_[b].contexts.begin; c < blocks_[b].contexts.end; ++c) {
         sum += prior_.log_prob(context(c));
       }
       return sum;
     });
-    return words_.counts().log_marginal(threads_) + contexts + log_density_of(prior_);
+    return words_.counts().log_marginal(threads()) + contexts + log_density_of(prior_);
   }
 
   /// The hyperparameters and other scalars, by name.
@@ -180,7 +186,7 @@ class Admixture {
   Assignments assignments_;
   std::vector<Block> blocks_;
   StreamKey key_;
-  Index threads_;
+  ThreadGovernor governor_;
   Index sweeps_ = 0;
 };
 
