@@ -169,6 +169,7 @@ TEST_CASE("curves keep within their memory") {
   const WordScale scale({{"w000", 1}}, events.corpus.vocabulary());
   const CurvePlan plan(events, 5, 2, 250, {.scale = scale, .megabytes = 8});
   CHECK(plan.draws() < 250);
+  CHECK(CurvePlan(events, 5, 2, 250, {.megabytes = 8}).draws() == 125);
   CHECK(4 * 2 * plan.draws() * plan.curves() * plan.steps() <= 8'000'000);
   CHECK(plan.frame_curve(events.busiest_series().front(), 0) != CurvePlan::none);
   CHECK(plan.frame_curve(events.busiest_series().back(), 0) == CurvePlan::none);

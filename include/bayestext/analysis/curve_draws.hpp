@@ -62,6 +62,12 @@ class CurvePlan {
            " MB and may use ", options.megabytes,
            "; expected more memory for curves, longer steps or fewer dyads");
     }
+    // Curves that nobody asked for keep to their eighth, even if that is one dyad's.
+    if (!scale_ && options.dyads.empty()) {
+      draws_ =
+          std::clamp(static_cast<Index>(std::min(room / 8 / static_cast<double>(curves_), 1e9)),
+                     fewest, draws_);
+    }
   }
 
   [[nodiscard]] const WordScale* scale() const { return scale_ ? &*scale_ : nullptr; }
