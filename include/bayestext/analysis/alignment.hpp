@@ -22,8 +22,9 @@ struct Alignment {
 inline Alignment align(const Posterior& chain, const Posterior& reference) {
   require_size("the phi of a chain to align", chain.phi().size(), reference.phi().size());
   Alignment alignment{{}, Eigen::ArrayXd::Zero(reference.components())};
-  for (const auto& [kind, range] : reference.families()) {
-    const auto roots = [&, range = range](const Posterior& posterior) -> Eigen::MatrixXd {
+  for (const Family& family : reference.families()) {
+    const Range range = family.components;
+    const auto roots = [&](const Posterior& posterior) -> Eigen::MatrixXd {
       return posterior.phi().middleCols(range.begin, range.size()).sqrt();
     };
     const Eigen::MatrixXd overlap = roots(reference).transpose() * roots(chain);
