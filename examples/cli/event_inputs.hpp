@@ -53,7 +53,7 @@ class EventInputs {
   [[nodiscard]] std::optional<WordScale> scale(const EventCorpus& events) const {
     const auto& path = settings_->scale;
     if (!path) return std::nullopt;
-    const WordScale scale(io::read_scale(*path), events.corpus.vocabulary());
+    WordScale scale(io::read_scale(*path), events.corpus.vocabulary());
     if (const double lowest = scale.entries().front().score;
         lowest == scale.entries().back().score) {
       fail(*path, ": gives the events' words no score but ", lowest, "; expected two or more");

@@ -76,7 +76,10 @@ inline void report_impurity(FitJob& job, const Impurity& impurity,
 
 inline void report_conflict(FitJob& job, const EventCorpus& events,
                             std::span<const ConflictDraws> chains) {
-  if (FitJob::stopped()) return job.note("Conflict detection was skipped.");
+  if (FitJob::stopped()) {
+    job.note("Conflict detection was skipped.");
+    return;
+  }
   const ConflictCases& cases = chains.front().cases();
   const double auc = conflict_auc(chains, job.threads());
   const double baseline = word_baseline_auc(events, cases);

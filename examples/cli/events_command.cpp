@@ -125,7 +125,10 @@ class EventsCommand {
         std::max<Index>(job_.run_options().sweeps * settings_.fit.chains / chains.size(), 1);
     std::vector<FinalStates> states(chains.size());
     const std::vector<Fit> fits = job_.sample("backtest ", chains, {.sweeps = sweeps}, states);
-    if (FitJob::stopped()) return job_.note("The backtest was stopped, and has no result.");
+    if (FitJob::stopped()) {
+      job_.note("The backtest was stopped, and has no result.");
+      return;
+    }
     report_backtest(job_,
                     backtest(training, fits, states, future, settings_.fit.seed, job_.threads()));
   }

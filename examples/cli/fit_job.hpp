@@ -43,7 +43,7 @@ class FitJob {
   void set_default_sweeps(Index sweeps) { default_sweeps_ = sweeps; }
 
   template <class Make>
-  auto chains(const Make& make, std::optional<Index> count = {}) const {
+  [[nodiscard]] auto chains(const Make& make, std::optional<Index> count = {}) const {
     return make_chains(count.value_or(settings_.chains),
                        {.seed = settings_.seed, .threads = settings_.threads}, make);
   }
@@ -91,7 +91,8 @@ class FitJob {
                            {"unseen_words", score.unseen_words},
                            {"unseen_contexts", score.unseen_contexts}};
     if (score.tokens == 0) {
-      return note("Training saw too little of the held-out file to score any of it.");
+      note("Training saw too little of the held-out file to score any of it.");
+      return;
     }
     note("Held-out log likelihood: ", score.per_token(), " for each of ", score.tokens, " tokens.");
   }

@@ -170,7 +170,7 @@ TEST_CASE("curves keep within their memory") {
   const CurvePlan plan(events, 5, 2, 250, {.scale = scale, .megabytes = 8});
   CHECK(plan.draws() < 250);
   CHECK(CurvePlan(events, 5, 2, 250, {.megabytes = 8}).draws() == 125);
-  CHECK(4 * 2 * plan.draws() * plan.curves() * plan.steps() <= 8'000'000);
+  CHECK(plan.draws() * 4 * 2 * plan.curves() * plan.steps() <= 8'000'000);
   CHECK(plan.frame_curve(events.busiest_series().front(), 0) != CurvePlan::none);
   CHECK(plan.frame_curve(events.busiest_series().back(), 0) == CurvePlan::none);
   check_refused([&] { CurvePlan(events, 5, 2, 250, {.scale = scale, .megabytes = 1}); },

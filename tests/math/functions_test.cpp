@@ -16,10 +16,11 @@ TEST_CASE("vector exp and log are good to a few units in the last place") {
   for (int i = -80000; i < 80000; ++i) {
     const float x = static_cast<float>(i) / 1000;
     const float y = std::exp(x);
-    exp_error = std::max(exp_error, std::abs(simd::exp(simd::all(x))[0] / std::exp(double{x}) - 1));
+    exp_error =
+        std::max(exp_error, std::abs((simd::exp(simd::all(x))[0] / std::exp(double{x})) - 1));
     if (i != 0) {
       log_error =
-          std::max(log_error, std::abs(simd::log(simd::all(y))[1] / std::log(double{y}) - 1));
+          std::max(log_error, std::abs((simd::log(simd::all(y))[1] / std::log(double{y})) - 1));
     }
   }
   CHECK(exp_error < 4e-7);

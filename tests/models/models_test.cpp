@@ -48,7 +48,7 @@ TEST_CASE("LDA recovers planted topics and an asymmetric alpha", "[statistical]"
   auto model = make_lda(truth.corpus(), {.topics = 3});
   CHECK(worst_distance(phi, fit(model, {.sweeps = 400}).posterior) < 0.05);
   Eigen::ArrayXd alpha = model.prior().pseudo_counts();
-  std::sort(alpha.begin(), alpha.end());
+  std::ranges::sort(as_span(alpha));
   check_near((alpha / Eigen::ArrayXd{{0.1, 0.3, 0.9}}).eval(), {1, 1, 1}, 0.2);
 }
 

@@ -15,7 +15,7 @@ const RandomWalkOptions tight_walk{
 
 template <class Step, class Mean, class Sampler = DenseSweep>
 testing::Verdict geweke_for(const Mean& mean, Index moves_every = 1,
-                            Sampler sampler = DenseSweep(2)) {
+                            const Sampler& sampler = DenseSweep(2)) {
   LogisticNormalOptions noise = tight_noise;
   noise.moves_every = moves_every;
   const Admixture model(gappy_panel(), LogisticNormal(noise, mean, Step()), DirichletWords(), {},

@@ -145,6 +145,7 @@ inline Eigen::ArrayXd forecast_probabilities(const EventCorpus& training, Compon
                                              const FinalStates& states,
                                              std::span<const FutureContext> future, StreamKey key) {
   std::vector<ForecastFilter> filters;
+  filters.reserve(training.dyads.size());
   for (Index s = 0; s < training.panel().series(); ++s) filters.emplace_back(states, s, phi);
   std::vector<Index> reached(filters.size(), training.panel().steps() - 1);
   ComponentTable counts = phi.rowwise() * states.masses().transpose();

@@ -50,7 +50,7 @@ class CurvePlan {
     if (options.dyads.empty()) {
       const double fit = room / 8 / static_cast<double>(2 * frames * draws);
       for (Index count = 0; const Index series : events.busiest_series()) {
-        if (count++ == 0 || static_cast<double>(count) <= fit) add_frames(series);
+        if (static_cast<double>(++count) <= std::max(fit, 1.0)) add_frames(series);
       }
     }
     draws_ = static_cast<Index>(
