@@ -29,6 +29,6 @@ if(BAYESTEXT_IO)
 endif()
 
 if(BAYESTEXT_TEXT)
-  find_package(ICU REQUIRED COMPONENTS uc)
-  bayestext_add_opt_in(text ICU::uc)
+  find_package(ICU REQUIRED COMPONENTS uc i18n)
+  bayestext_add_opt_in(text ICU::i18n ICU::uc)
 endif()

@@ -9,7 +9,7 @@ cd "$(dirname "$0")/.."
 install_missing() {
   local missing=() package as_root=()
   for package in g++ cmake make libeigen3-dev libboost-dev catch2 libcli11-dev nlohmann-json3-dev \
-    zlib1g-dev libicu-dev libhowardhinnant-date-dev "$@"; do
+    zlib1g-dev libicu-dev libpng-dev libhowardhinnant-date-dev "$@"; do
     # Where Catch2 is version 3, its package has another name and provides this one.
     if [[ $package == catch2 ]] && installed libcatch2-dev; then continue; fi
     installed "$package" || missing+=("$package")

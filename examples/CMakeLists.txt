@@ -5,9 +5,15 @@ endforeach()
 
 if(BAYESTEXT_IO AND BAYESTEXT_TEXT)
   find_package(CLI11 REQUIRED CONFIG)
-  add_executable(bayestext_cli cli/main.cpp cli/documents_command.cpp cli/events_command.cpp
-                               cli/match_command.cpp cli/simulate_command.cpp)
-  set_target_properties(bayestext_cli PROPERTIES OUTPUT_NAME bayestext)
+  find_package(PNG REQUIRED)
+  set(documents cli/documents_command.cpp cli/pixels_command.cpp)
+  set(events cli/events_command.cpp cli/match_command.cpp cli/simulate_command.cpp)
+  add_executable(bayestext_cli cli/main.cpp ${documents} ${events})
+  # Commands that share a model compile together, so that it is instantiated once.
+  set_target_properties(bayestext_cli PROPERTIES OUTPUT_NAME bayestext UNITY_BUILD ON
+                                                 UNITY_BUILD_MODE GROUP)
+  set_source_files_properties(${documents} PROPERTIES UNITY_GROUP documents)
+  set_source_files_properties(${events} PROPERTIES UNITY_GROUP events)
   target_link_libraries(bayestext_cli PRIVATE bayestext_program bayestext::io bayestext::text
-                                              CLI11::CLI11)
+                                              CLI11::CLI11 PNG::PNG)
 endif()

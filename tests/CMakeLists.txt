@@ -16,6 +16,8 @@ endif()
 add_executable(bayestext_tests)
 target_include_directories(bayestext_tests PRIVATE .)
 target_link_libraries(bayestext_tests PRIVATE ${libraries})
+# The tests take far longer to compile than to run. The program that they call stays optimised.
+target_compile_options(bayestext_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 # Compiling folders together parses the headers and instantiates each model far fewer times.
 set_target_properties(bayestext_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 foreach(folder ${folders})

@@ -73,6 +73,22 @@ struct MatchSettings {
   std::string scale;
 };
 
+/// How raw text becomes terms.
+struct TextSettings {
+  bool keep_markup = false;
+  bool keep_links = false;
+  bool keep_quotes = false;
+  Index phrase_words = 4;
+  Index phrase_count = 10;
+  double phrase_npmi = 0.3;
+  std::optional<std::string> stop_words;
+  std::optional<Index> min_word_count;
+  double max_document_share = 1;
+  Index max_terms = limits::words;
+
+  bool operator==(const TextSettings&) const = default;
+};
+
 struct DocumentSettings {
   FitSettings fit;
   std::string file;
@@ -82,6 +98,26 @@ struct DocumentSettings {
   Index topics = 0;
   Index intentions = 0;
   std::optional<double> alpha, beta, intention_alpha, intention_beta, gamma_a, gamma_b;
+  TextSettings text;
+
+  std::optional<std::string> seeds, label_column;
+  std::vector<std::string> intention_names;
+  std::optional<double> seed_weight, label_weight;
+  std::string switch_policy = "auto";
+  std::vector<std::string> switch_features;
+  std::optional<std::string> term_features;
+  Index relabel_every = 10;
+
+  std::optional<std::string> group_column;
+  std::string intervals = "intentions";
+  double interval = 0.9;
+  bool token_labels = false;
+};
+
+struct PixelSettings {
+  FitSettings fit;
+  bool handout_priors = false;
+  bool lda = false;
 };
 
 struct SimulatedEventSettings {
@@ -116,6 +152,7 @@ struct SimulatedDocumentSettings {
 int fit_events(const EventSettings& settings);
 int fit_lda(const DocumentSettings& settings);
 int fit_jti(const DocumentSettings& settings);
+int fit_pixels(const PixelSettings& settings);
 int match_paths(const MatchSettings& settings);
 int simulate_events(const SimulatedEventSettings& settings);
 int simulate_lda(const SimulatedDocumentSettings& settings);

@@ -5,7 +5,7 @@
 #include <bayestext/analysis/backtest.hpp>
 #include <bayestext/io/read_annotations.hpp>
 #include <bayestext/io/read_events.hpp>
-#include <bayestext/text/tokenizer.hpp>
+#include <bayestext/text/icu.hpp>
 
 #include <algorithm>
 #include <map>

@@ -27,15 +27,17 @@ class FitJob {
   FitJob(const FitSettings& settings, const std::vector<std::optional<std::string>>& inputs)
       : settings_(settings),
         folder_(settings.output,
-                {"summary.json", "components.tsv", "contexts.tsv", "documents.tsv", "trace.csv",
-                 "diagnostics.tsv", "modes.tsv", "curves.tsv", "heldout.tsv", "frames.tsv"},
+                {"summary.json",   "components.tsv",    "contexts.tsv",  "documents.tsv",
+                 "trace.csv",      "diagnostics.tsv",   "modes.tsv",     "curves.tsv",
+                 "heldout.tsv",    "frames.tsv",        "phrases.tsv",   "quality.tsv",
+                 "examples.tsv",   "intervals.tsv",     "groups.tsv",    "tokens.tsv",
+                 "seeds.tsv",      "truth.png",         "posterior.png", "perplexity.tsv",
+                 "perplexity.svg", "log_likelihood.svg"},
                 inputs) {}
 
   [[nodiscard]] const OutputFolder& folder() const { return folder_; }
   [[nodiscard]] Json& summary() { return summary_; }
-  [[nodiscard]] Index threads() const {
-    return settings_.threads > 0 ? settings_.threads : available_threads();
-  }
+  [[nodiscard]] Index threads() const { return threads_or_all(settings_.threads); }
   [[nodiscard]] static bool stopped() { return interrupted != 0; }
   [[nodiscard]] RunOptions run_options() const {
     return {settings_.sweeps.value_or(default_sweeps_), settings_.warmup, settings_.thin};
@@ -87,6 +89,7 @@ class FitJob {
   void add_heldout(const HeldOutScore& score, const std::string& method) {
     summary_["heldout"] = {{"method", method},
                            {"log_likelihood_per_token", score.per_token()},
+                           {"perplexity", score.perplexity()},
                            {"tokens", score.tokens},
                            {"unseen_words", score.unseen_words},
                            {"unseen_contexts", score.unseen_contexts}};
@@ -161,7 +164,6 @@ class FitJob {
              {"sweeps", first.progress.sweep},
              {"warmup", first.trace.warmup()},
              {"draws", first.posterior.draws()},
-
              {"threads", side_by_side * threads_each},
              {"sampling_seconds", seconds},
              {"log_joint_per_token", log_joint / static_cast<double>(corpus.tokens())}});

@@ -40,10 +40,13 @@ void record_options(const CLI::App& command, FitSettings& fit) {
   }
 }
 
-void add_fit(CLI::App& command, FitSettings& fit, const std::string& sweeps,
-             const std::vector<std::string>& formats) {
-  add_output(command, fit.output);
+void add_input(CLI::App& command, FitSettings& fit, const std::vector<std::string>& formats) {
   add_choice(command, "--format", fit.format, formats, "Of the input, which may be gzipped");
+  command.add_option("--heldout", fit.heldout, "A file in the same format to score");
+}
+
+void add_fit(CLI::App& command, FitSettings& fit, const std::string& sweeps) {
+  add_output(command, fit.output);
   command.add_option("--sweeps", fit.sweeps, "In all, warm-up included (default: " + sweeps + ")");
   command.add_option("--chains", fit.chains, "Use 4 to check convergence and look for other modes");
   command.add_option("--warmup", fit.warmup, "Sweeps that are not averaged (default: half)");
@@ -51,7 +54,6 @@ void add_fit(CLI::App& command, FitSettings& fit, const std::string& sweeps,
                      "Average one sweep in this many (default: 250 to 500 draws)");
   command.add_option("--threads", fit.threads, "0 for all cores; results do not depend on it");
   add_seed(command, fit.seed);
-  command.add_option("--heldout", fit.heldout, "A file in the same format to score");
   command
       .add_option("--top-words", fit.top_words,
                   "Rows for each component in components.tsv (default: all)")
@@ -117,7 +119,8 @@ void add_events(CLI::App& command, EventSettings& events) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->default_str("");
-  add_fit(command, events.fit, "10000, or 4000 above 100000 events", {"table", "acl"});
+  add_fit(command, events.fit, "10000, or 4000 above 100000 events");
+  add_input(command, events.fit, {"table", "acl"});
   add_choice(command, "--model", events.model, {"smoothed", "vanilla"},
              "With or without smoothing in time");
   add_choice(command, "--step", events.step, {"day", "week", "month", "year"},
@@ -160,32 +163,98 @@ void add_match(CLI::App& command, MatchSettings& match) {
   add_output(command, match.output);
 }
 
+void add_text(CLI::App& group, TextSettings& text) {
+  group.add_flag("--keep-markup", text.keep_markup, "Leave HTML and BBCode in the text");
+  group.add_flag("--keep-links", text.keep_links, "Leave web addresses in the text");
+  group.add_flag("--keep-quotes", text.keep_quotes, "Leave quoted replies in the text");
+  group.add_option("--phrase-words", text.phrase_words,
+                   "Most words in a learned phrase; 1 for none");
+  group.add_option("--phrase-count", text.phrase_count, "Least count of a learned phrase");
+  group.add_option("--phrase-npmi", text.phrase_npmi, "Lower gives more phrases");
+  group.add_option("--stop-words", text.stop_words,
+                   "A file, english or none (default: english, from 1000 words on)");
+  group.add_option("--min-word-count", text.min_word_count,
+                   "Drop rarer terms (default: 1 to 3, by size)");
+  group.add_option("--max-document-share", text.max_document_share,
+                   "Drop terms that are in more of the documents");
+  group.add_option("--max-terms", text.max_terms, "Keep this many of the commonest terms")
+      ->default_str("");
+}
+
+void add_document_results(CLI::App& group, DocumentSettings& documents) {
+  group.add_option("--group-column", documents.group_column,
+                   "Average the shares by this column, such as thread");
+  add_choice(group, "--intervals", documents.intervals, {"intentions", "all", "none"},
+             "The components whose shares get intervals");
+  group.add_option("--interval", documents.interval, "Probability within those intervals");
+  group.add_flag("--token-labels,!--no-token-labels", documents.token_labels,
+                 "Write each term's place and component (default: for jti)");
+}
+
 void add_lda(CLI::App& command, DocumentSettings& documents, const std::string& example) {
   command.footer("A prior that is given stays fixed; one left out is learned.\nExample: " +
                  example);
   command.add_option("file", documents.file, "Documents; a table has the columns id and text")
       ->required();
   command.add_option("--topics", documents.topics, "Number of topics")->required()->default_str("");
-  add_fit(command, documents.fit, "1000", {"table", "tokens", "uci", "ldac"});
+  add_fit(command, documents.fit, "1000");
+  add_input(command, documents.fit, {"table", "tokens", "uci", "ldac"});
   command.add_option("--vocab", documents.vocabulary, "One word a line, for uci and ldac");
   command.add_option("--id-column", documents.id_column,
                      "Name of that column (default: id, if there is one)");
   command.add_option("--text-column", documents.text_column, "Name of that column");
   command.add_option("--alpha", documents.alpha, "Prior of each topic in a document");
   command.add_option("--beta", documents.beta, "Prior of each word in a topic");
+  command.add_option("--seeds", documents.seeds,
+                     "Columns phrase, and intention or topic; or english, for agree and disagree");
+  command.add_option("--seed-weight", documents.seed_weight,
+                     "What a seed adds to its document's prior (default: 5)");
+  add_text(*command.add_option_group("From text to terms"), documents.text);
+  add_document_results(*command.add_option_group("Results"), documents);
 }
 
 void add_jti(CLI::App& command, DocumentSettings& documents) {
-  add_lda(command, documents, "bayestext jti posts.csv --topics 20 --intentions 2 --out results");
+  documents.token_labels = true;
+  add_lda(command, documents,
+          "bayestext jti posts.csv --topics 20 --intentions 2 --seeds english --out results");
   command.add_option("--intentions", documents.intentions, "Number of intentions")
       ->required()
       ->default_str("");
   command.add_option("--intention-alpha", documents.intention_alpha,
-                     "Prior of each intention in a document");
+                     "Prior of each intention in a document (with named intentions: 1)");
   command.add_option("--intention-beta", documents.intention_beta,
                      "Prior of each word in an intention");
   command.add_option("--gamma-a", documents.gamma_a, "The switch's prior count for topics");
   command.add_option("--gamma-b", documents.gamma_b, "The switch's prior count for intentions");
+  command.add_option("--intention-names", documents.intention_names, "Such as agree,disagree")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->default_str("");
+  command.add_option("--label-column", documents.label_column,
+                     "A value that names an intention labels its post");
+  command.add_option("--label-weight", documents.label_weight,
+                     "What a label adds to its post's prior (default: 100)");
+  add_choice(command, "--switch", documents.switch_policy, {"auto", "beta", "logistic"},
+             "auto is logistic if intentions have seeds or labels");
+  command
+      .add_option("--switch-feature", documents.switch_features,
+                  "NAME to learn or NAME=COEFFICIENT: intercept, position, phrase, mark, seed, "
+                  "previous_seed...")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->default_str("");
+  command.add_option("--term-features", documents.term_features,
+                     "The column phrase, and one for each feature of your own");
+  command.add_option("--relabel-every", documents.relabel_every,
+                     "Warm-up sweeps between moves across the families; 0 for none");
+}
+
+void add_pixels(CLI::App& command, PixelSettings& pixels) {
+  command.footer("Example: bayestext pixels --out bars");
+  add_fit(command, pixels.fit, "1000, or 2000 with --handout-priors");
+  command.add_flag("--handout-priors", pixels.handout_priors,
+                   "Plain Gibbs sampling with the handout's fixed priors and schedule");
+  command.add_flag("--lda", pixels.lda, "100 documents and 12 topics, without intentions");
 }
 
 void add_simulated_events(CLI::App& command, SimulatedEventSettings& events) {
@@ -243,6 +312,10 @@ int run(int argc, char** argv) {
   add_jti(command(app, "jti", "Fit the Joint Topic-Intention model", jti, fit_jti), jti);
   add_lda(command(app, "lda", "Fit latent Dirichlet allocation", lda, fit_lda), lda,
           "bayestext lda posts.csv --topics 20 --out results");
+
+  PixelSettings pixels;
+  add_pixels(command(app, "pixels", "Watch JTI find bars in a 5 by 5 grid", pixels, fit_pixels),
+             pixels);
 
   MatchSettings match;
   add_match(command(app, "match", "Score dependency paths by a lexicon of verb patterns", match,

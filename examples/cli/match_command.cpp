@@ -12,13 +12,7 @@
 namespace bayestext::cli {
 namespace {
 
-std::string patterns_of(const Lexicon::Entry& entry) {
-  std::string list;
-  for (const std::string& pattern : entry.patterns) {
-    list += concat(list.empty() ? "" : "; ", pattern);
-  }
-  return list;
-}
+std::string patterns_of(const Lexicon::Entry& entry) { return joined(entry.patterns, "; "); }
 
 /// Returns the number of phrases with several codes.
 Index write_conflicts(const io::Path& path, const Lexicon& lexicon) {

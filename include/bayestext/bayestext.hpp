@@ -1,10 +1,10 @@
 #pragma once
 
 // The core of the library, which needs only Eigen and header-only Boost.
-// analysis/analysis.hpp, testing/testing.hpp, io/io.hpp and text/tokenizer.hpp come separately.
+// analysis/analysis.hpp, testing/testing.hpp, io/io.hpp and text/text.hpp come separately.
 
-#include <bayestext/analysis/held_out_documents.hpp>
 #include <bayestext/analysis/held_out_tokens.hpp>
+#include <bayestext/analysis/inferrer.hpp>
 #include <bayestext/analysis/new_events.hpp>
 #include <bayestext/components/beta_switch.hpp>
 #include <bayestext/components/conjugate.hpp>
@@ -20,6 +20,7 @@
 #include <bayestext/models/events.hpp>
 #include <bayestext/models/jti.hpp>
 #include <bayestext/models/lda.hpp>
+#include <bayestext/models/pixels.hpp>
 #include <bayestext/models/simulation.hpp>
 #include <bayestext/run/chains.hpp>
 #include <bayestext/run/fit.hpp>

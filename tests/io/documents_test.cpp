@@ -17,10 +17,11 @@ std::string listing(const Corpus& corpus) {
 }
 
 std::string whole_texts(std::string_view text) {
-  const auto whole = [](std::string_view field, CorpusBuilder& builder) {
-    builder.add_term(field);
-  };
-  return listing(io::read_document_table(Scratch().write("in", text), whole));
+  const io::TextTable table = io::read_texts(Scratch().write("in", text));
+  std::string all;
+  for (std::size_t i = 0; i < table.ids.size(); ++i)
+    all += concat(table.ids[i], ": ", table.texts[i], ';');
+  return all;
 }
 
 }  // namespace
@@ -32,6 +33,19 @@ TEST_CASE("quoted fields are read whole, and bare quotes merge no rows") {
   CHECK(whole_texts("id\ttext\n1\t\"two\nlines\"\n2\t\"a\tb\"\n") == "1: two\nlines;2: a\tb;");
   check_refused([] { whole_texts("id,topic,text\n1,a,b\nTotal\n"); }, {"line 3", "a whole row"});
   CHECK(whole_texts("text\none, two\n\"three, four\"\n") == "1: one, two;2: three, four;");
+}
+
+TEST_CASE("a file of seeds names one intention or topic on each row") {
+  const auto seeds = [](std::string_view text) {
+    return io::read_seeds(Scratch().write("in", text));
+  };
+  const io::SeedLists lists =
+      seeds("Topic,Intention,Phrase\nNA,Yes,\"ok, fine\"\nsea,,wave\n,YES,sure\n");
+  CHECK((lists.intentions == std::vector<Seed>{{"Yes", "ok, fine"}, {"Yes", "sure"}}));
+  CHECK((lists.topics == std::vector<Seed>{{"sea", "wave"}}));
+  check_refused([&] { seeds("topic,intention,phrase\na,b,c\n"); }, {"line 2", "a blank"});
+  check_refused([&] { seeds("intention,phrase\n,c\n"); }, {"line 2", "a name"});
+  check_refused([&] { seeds("name,phrase\na,c\n"); }, {"\"intention\""});
 }
 
 TEST_CASE("tokens, UCI and LDA-C files give the same documents") {

@@ -9,6 +9,9 @@
 #include <numbers>
 #include <vector>
 
+#include <boost/math/special_functions/digamma.hpp>
+#include <boost/math/special_functions/trigamma.hpp>
+
 namespace bayestext::test {
 namespace {
 
@@ -89,6 +92,17 @@ TEST_CASE("a Dirichlet draw with parameters 1e-8 is finite and sums to 1") {
     const Eigen::ArrayXd draw = draw_dirichlet(Eigen::ArrayXd::Constant(5, 1e-8), rng);
     REQUIRE(draw.allFinite());
     REQUIRE_THAT(draw.sum(), WithinAbs(1, 1e-12));
+  }
+}
+
+TEST_CASE("gamma draws in lanes have the right mean and spread of their logs", "[statistical]") {
+  Rng rng(1);
+  for (const float shape : {0.01F, 0.7F, 1.F, 4.F, 30.F, 1e6F}) {
+    const double mean = boost::math::digamma<double>(shape);
+    const auto next = [&] { return draw_log_gammas(simd::all(shape), rng)[1] - mean; };
+    check_passes(mean_test(0, 200'000, next));
+    check_passes(mean_test(boost::math::trigamma<double>(shape), 200'000,
+                           [&] { return std::pow(next(), 2); }));
   }
 }
 

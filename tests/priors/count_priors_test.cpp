@@ -40,7 +40,7 @@ struct CapsCounts : Dirichlet {
       capped.assign(c, as_array(update.context(c).counts).min(1).eval());
     }
     const std::vector<Block> blocks{{{0, 4}, {}}};
-    Update wrong(capped, blocks, StreamKey(update.rng()()), Phase::sampling, 1, 1);
+    Update wrong({&capped}, blocks, StreamKey(update.rng()()), Phase::sampling, 1, 1);
     Dirichlet::update(wrong);
   }
 };

@@ -101,7 +101,7 @@ testing::Verdict invariance_test(const InvarianceOptions& options, const Move& m
   for (Index i = 0; i < replicates; ++i) {
     draw.redraw(options.walks, options.tau2_factor, rng);
     const Eigen::ArrayXd before = measure();
-    Update update(draw.counts, blocks, StreamKey(rng()), Phase::sampling, 1, 1);
+    Update update({&draw.counts}, blocks, StreamKey(rng()), Phase::sampling, 1, 1);
     for (Index repeat = 0; repeat < 12; ++repeat) move(draw, update);
     drifts.resize(replicates, before.size());
     drifts.row(i) = measure() - before;
@@ -178,7 +178,7 @@ TEST_CASE("the noise move keeps the joint distribution, unless it lacks its Jaco
 TEST_CASE("a step's size adapts during warm-up only") {
   const Rows<Count> counts(1, 1);
   const auto size_after = [&](Phase phase) {
-    Update update(counts, {}, StreamKey(1), phase, 1, 1);
+    Update update({&counts}, {}, StreamKey(1), phase, 1, 1);
     TunedStep step;
     for (Index i = 0; i < 50; ++i) step.decide(-1e9, update);
     Rng rng(1);

@@ -71,6 +71,12 @@ TEST_CASE("JTI's log joint is the product of the handout's conditionals") {
   CHECK_THAT(model.log_joint(), WithinAbs(std::log(first * second * third), 1e-12));
 }
 
+TEST_CASE("JTI with matching priors is symmetric LDA") {
+  const JtiOptions options{3, 2, 0.4, 0.4, 0.3, 0.3, 3 * 0.4, 2 * 0.4};
+  const Eigen::ArrayXd jti = testing::enumerate_posterior(make_jti(five_tokens(), options));
+  CHECK(jti.isApprox(testing::enumerate_posterior(make_lda(five_tokens(), {5, 0.4, 0.3})), 1e-10));
+}
+
 TEST_CASE("the reference sweep matches exact enumeration", "[statistical]") {
   check_passes(testing::enumeration_test(
       make_lda(five_tokens(), {3, 0.3, 0.2}, {}, ReferenceSweep()), 300'000));

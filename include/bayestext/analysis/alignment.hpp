@@ -18,12 +18,15 @@ struct Alignment {
   Eigen::ArrayXd distances;
 };
 
-/// Pairs components within each family so that their word distributions overlap most.
+/// Pairs components within each family so that their word distributions overlap most. Named ones
+/// answer to themselves.
 inline Alignment align(const Posterior& chain, const Posterior& reference) {
   require_size("the phi of a chain to align", chain.phi().size(), reference.phi().size());
   Alignment alignment{{}, Eigen::ArrayXd::Zero(reference.components())};
   for (const Family& family : reference.families()) {
-    const Range range = family.components;
+    Range range = family.components;
+    for (std::size_t i = 0; i < family.names.size(); ++i) alignment.order.push_back(range.begin++);
+    if (range.size() == 0) continue;
     const auto roots = [&](const Posterior& posterior) -> Eigen::MatrixXd {
       return posterior.phi().middleCols(range.begin, range.size()).sqrt();
     };

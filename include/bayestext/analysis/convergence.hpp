@@ -4,7 +4,6 @@
 #include <bayestext/analysis/pooling.hpp>
 
 #include <algorithm>
-#include <functional>
 #include <iomanip>
 #include <numeric>
 #include <span>
@@ -57,13 +56,6 @@ inline std::vector<NamedDiagnostics> diagnose_parameters(const PooledFit& fit) {
   return parameters;
 }
 
-template <class Items, class Show>
-std::string joined(const Items& items, const Show& show) {
-  std::string text;
-  for (const auto& item : items) text += concat(text.empty() ? "" : ", ", show(item));
-  return text;
-}
-
 /// Sorts parameters into those that have converged and those that have not. `sigma2[0]`,
 /// `sigma2[1]` and so on go together.
 inline void describe_parameters(Convergence& result) {
@@ -91,9 +83,9 @@ inline void describe_parameters(Convergence& result) {
                group.size() > 1 ? concat(failing, " of ", group.size(), ", at worst ") : "",
                "R-hat ", std::fixed, std::setprecision(2), rhat, ", ESS ", std::lround(ess), ')'));
   }
-  if (!good.empty()) result.verdict.push_back("Converged: " + joined(good, std::identity()) + '.');
+  if (!good.empty()) result.verdict.push_back("Converged: " + joined(good) + '.');
   if (!bad.empty()) {
-    result.verdict.push_back("Not converged: " + joined(bad, std::identity()) + '.');
+    result.verdict.push_back("Not converged: " + joined(bad) + '.');
   }
 }
 
@@ -112,7 +104,7 @@ inline std::string describe_modes(const PooledFit& fit) {
       "The ", chains, " chains sit in ", fit.modes.size(), " different modes. Of the ",
       distances.size(), " components, ", distances.size() - count_differing(distances),
       " recur in all of them. Components and shares come from chain", main.size() > 1 ? "s " : " ",
-      joined(main, [](Index chain) { return chain + 1; }),
+      joined(main, ", ", [](Index chain) { return std::to_string(chain + 1); }),
       " alone. Rely on the recurring ones and on label-free results, or fit fewer components.");
 }
 

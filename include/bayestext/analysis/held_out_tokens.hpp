@@ -24,6 +24,14 @@ struct HeldOutScore {
   Index unseen_words = 0;
   Index unseen_contexts = 0;
 
+  HeldOutScore& operator+=(const HeldOutScore& other) {
+    log_likelihood += other.log_likelihood;
+    tokens += other.tokens;
+    unseen_words += other.unseen_words;
+    unseen_contexts += other.unseen_contexts;
+    return *this;
+  }
+
   /// NaN if no token was scored.
   [[nodiscard]] double per_token() const {
     return tokens > 0 ? log_likelihood / static_cast<double>(tokens)
@@ -45,11 +53,9 @@ class HeldOutTokens {
   void operator()(const Model& model, const Progress& progress) {
     if (!progress.is_draw) return;
     if (draws_++ == 0) check(model.corpus());
-    const Index tasks = task_count(sums_.size() * model.components());
-    parallel_for(tasks, model.threads(), [&](Index task) {
+    parallel_ranges(sums_.size(), model.components(), model.threads(), [&](Range part) {
       Eigen::ArrayXf shares(model.components());
       Eigen::ArrayXf likelihood(model.components());
-      const Range part = even_part(sums_.size(), tasks, task);
       for (Index i = part.begin; i < part.end; ++i) {
         const auto [context, word] = tokens_[i];
         if (i == part.begin || context != tokens_[i - 1].context) {

@@ -87,4 +87,18 @@ inline PooledFit pool(std::vector<Fit> fits) {
   return pooled;
 }
 
+/// Pools the chains' copies of an observer that has `relabel` and `merge` members, as `fit` pooled
+/// its posterior.
+template <class Mergeable>
+Mergeable pooled(std::vector<Mergeable> observers, const PooledFit& fit) {
+  require_size("the list of observers", std::ssize(observers), std::ssize(fit.orders));
+  const std::vector<Index>& chains = fit.modes.front().chains;
+  Mergeable all = std::move(observers[chains.front()]);
+  for (const Index chain : std::span(chains).subspan(1)) {
+    observers[chain].relabel(fit.orders[chain]);
+    all.merge(observers[chain]);
+  }
+  return all;
+}
+
 }  // namespace bayestext

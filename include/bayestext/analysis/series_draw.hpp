@@ -12,15 +12,6 @@
 
 namespace bayestext {
 
-/// Keeps the observers' random streams apart.
-namespace purpose {
-inline constexpr Index curves = 0;
-inline constexpr Index score_weights = 1;
-inline constexpr Index new_events = 2;
-inline constexpr Index conflict = 3;
-inline constexpr Index final_states = 4;
-}  // namespace purpose
-
 /// An event model's shares at one time step, in one draw.
 struct StepShares {
   /// softmax(alpha + beta): the smooth trend.

@@ -58,6 +58,13 @@ class DirichletMultinomial {
     totals_[k] -= times;
   }
 
+  /// Component k takes the counts of component `order[k]`, and keeps its prior.
+  void relabel(std::span<const Index> order) {
+    require_size("the order of components", std::ssize(order), components());
+    counts_.reorder_columns(order);
+    std::ranges::transform(order, totals_.begin(), [old = totals_](Index k) { return old[k]; });
+  }
+
   void clear() {
     counts_.fill(0);
     std::ranges::fill(totals_, 0);
@@ -143,6 +150,7 @@ class DirichletMultinomial {
     return total;
   }
 
+  [[nodiscard]] bool has_extra_prior(Index k) const { return extra_mass_[k] > 0; }
   /// The words that `add_prior` was called for.
   [[nodiscard]] std::span<const WordId> raised_words() const { return raised_words_; }
   /// For each word, 0 or one more than its place in `raised_words`.

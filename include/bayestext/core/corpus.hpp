@@ -29,6 +29,9 @@ class Corpus {
     /// A name for each context. If empty, contexts go by their number, from 0.
     std::vector<std::string> ids = {};
     std::optional<Panel> panel = {};
+    /// A label for each context, or none at all. One that names a component guides the context to
+    /// it.
+    std::vector<std::string> labels = {};
   };
 
   explicit Corpus(Data data) : data_(std::make_shared<const Data>(std::move(data))) {
@@ -40,6 +43,7 @@ class Corpus {
     }
     require_between("the number of contexts", contexts(), 0, limits::contexts);
     if (!data_->ids.empty()) require_size("Corpus: ids", std::ssize(data_->ids), contexts());
+    if (!labels().empty()) require_size("Corpus: labels", std::ssize(labels()), contexts());
     if (const Panel* times = panel()) require_size("Corpus: panel", times->contexts(), contexts());
     for (const WordId word : data_->words) {
       require_between<Index>("Corpus: a word id", word, 0, vocabulary().size() - 1);
@@ -59,6 +63,7 @@ class Corpus {
   [[nodiscard]] std::string id(Index context) const {
     return data_->ids.empty() ? std::to_string(context) : data_->ids[context];
   }
+  [[nodiscard]] std::span<const std::string> labels() const { return data_->labels; }
   /// Null unless the contexts lie in time.
   [[nodiscard]] const Panel* panel() const {
     const auto& times = data_->panel;
@@ -67,7 +72,21 @@ class Corpus {
 
   /// The same contexts with other words.
   [[nodiscard]] Corpus with_words(std::vector<WordId> words) const {
-    return Corpus({vocabulary(), std::move(words), data_->starts, data_->ids, data_->panel});
+    return Corpus(
+        {vocabulary(), std::move(words), data_->starts, data_->ids, data_->panel, data_->labels});
+  }
+
+  [[nodiscard]] Corpus with_labels(std::vector<std::string> labels) const {
+    Data data = *data_;
+    data.labels = std::move(labels);
+    return Corpus(std::move(data));
+  }
+
+  /// How often each word occurs.
+  [[nodiscard]] std::vector<Index> frequencies() const {
+    std::vector<Index> counts(vocabulary().size());
+    for (const WordId word : words()) ++counts[word];
+    return counts;
   }
 
  private:

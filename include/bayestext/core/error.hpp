@@ -3,12 +3,14 @@
 #include <bayestext/core/types.hpp>
 
 #include <cmath>
+#include <functional>
 #include <locale>
 #include <sstream>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 namespace bayestext {
 
@@ -25,6 +27,17 @@ std::string concat(const Parts&... parts) {
   out.imbue(std::locale::classic());
   (out << ... << parts);
   return out.str();
+}
+
+/// `show(item)` for each item, with `separator` between them.
+template <class Items, class Show = std::identity>
+std::string joined(const Items& items, std::string_view separator = ", ", const Show& show = {}) {
+  std::string text;
+  for (bool first = true; const auto& item : items) {
+    if (!std::exchange(first, false)) text += separator;
+    text += show(item);
+  }
+  return text;
 }
 
 template <class... Parts>

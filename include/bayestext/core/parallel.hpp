@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bayestext/core/error.hpp>
 #include <bayestext/core/types.hpp>
 
 #include <algorithm>
@@ -19,6 +20,12 @@ inline Index available_threads() {
 #else
   return 1;
 #endif
+}
+
+/// Checks a number of threads, where 0 stands for all.
+inline Index threads_or_all(Index threads) {
+  require_between("the number of threads", threads, 0, limits::threads);
+  return threads > 0 ? threads : available_threads();
 }
 
 /// Calls `task(i)` for each i below `tasks`. If any throw, rethrows the error of the lowest i.
@@ -63,5 +70,12 @@ inline Range even_part(Index size, Index parts, Index part) {
 
 /// How many tasks to make of `cells` table cells: enough to balance, each worth its overhead.
 inline Index task_count(Index cells) { return std::clamp<Index>(cells / 16384, 1, 256); }
+
+/// Calls `task(range)` for runs of `size` items, each of which is worth `cells` table cells.
+template <class Task>
+void parallel_ranges(Index size, Index cells, Index threads, const Task& task) {
+  const Index tasks = task_count(size * cells);
+  parallel_for(tasks, threads, [&](Index i) { task(even_part(size, tasks, i)); });
+}
 
 }  // namespace bayestext

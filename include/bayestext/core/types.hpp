@@ -32,6 +32,13 @@ struct Range {
   Index end = 0;
 
   [[nodiscard]] Index size() const { return end - begin; }
+  [[nodiscard]] bool contains(Index index) const { return index >= begin && index < end; }
+};
+
+/// Where a token stands in its text, in bytes.
+struct TextSpan {
+  std::int32_t begin = 0;
+  std::int32_t end = 0;
 };
 
 }  // namespace bayestext

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace bayestext::io {
 
@@ -20,29 +21,44 @@ inline Corpus read_tokens(const Path& path) {
   return std::move(builder).build();
 }
 
-struct DocumentColumns {
+struct TextColumns {
   /// If left out, the column "id" or, where there is none, the row's number from 1.
   std::optional<std::string> id = {};
   std::string text = "text";
+  std::optional<std::string> label = {};
+  std::optional<std::string> group = {};
 };
 
-/// One document a row. `tokenize(text, builder)` adds a text's terms to a `CorpusBuilder`.
-template <class Tokenize>
-Corpus read_document_table(const Path& path, Tokenize&& tokenize,
-                           const DocumentColumns& columns = {}) {
+/// Each list has an entry for each row, or is empty if its column was not asked for.
+struct TextTable {
+  std::vector<std::string> ids;
+  std::vector<std::string> texts;
+  /// Blank where the file has a blank or NA.
+  std::vector<std::string> labels;
+  std::vector<std::string> groups;
+};
+
+/// One document a row.
+inline TextTable read_texts(const Path& path, const TextColumns& columns = {}) {
   const TextFile file(path);
   Table table(file, {columns.text});
+  const auto column = [&](const std::optional<std::string>& name) {
+    return name ? std::optional(table.column(*name)) : std::nullopt;
+  };
   const Index text = table.column(columns.text);
-  const bool has_ids = columns.id || table.find("id");
-  const Index id = has_ids ? table.column(columns.id.value_or("id")) : 0;
-  CorpusBuilder builder;
-  for (Index row = 1; table.next(); ++row) {
+  const auto id = !columns.id && table.find("id") ? column("id") : column(columns.id);
+  const auto label = column(columns.label);
+  const auto group = column(columns.group);
+  TextTable rows;
+  while (table.next()) {
     // An editor may trim the separator before an empty text, but no more than that.
     if (table.fields() < text) table.reject(text, "a whole row");
-    tokenize(table[text], builder);
-    builder.end_document(has_ids ? std::string(table[id]) : std::to_string(row));
+    rows.texts.emplace_back(table.untrimmed(text));
+    rows.ids.push_back(id ? std::string(table[*id]) : std::to_string(rows.texts.size()));
+    if (label) rows.labels.emplace_back(table.is_missing(*label) ? "" : table[*label]);
+    if (group) rows.groups.emplace_back(table[*group]);
   }
-  return std::move(builder).build();
+  return rows;
 }
 
 }  // namespace bayestext::io

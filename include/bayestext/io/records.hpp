@@ -43,6 +43,9 @@ class Records {
   [[nodiscard]] std::string_view operator[](Index field) const {
     return field < size_ ? trim(fields_[field]) : std::string_view();
   }
+  [[nodiscard]] std::string_view untrimmed(Index field) const {
+    return field < size_ ? fields_[field] : std::string_view();
+  }
   /// Whether the record has a quote that opens a field and is not closed as RFC 4180 asks.
   [[nodiscard]] bool malformed() const { return malformed_line_ == line_; }
 

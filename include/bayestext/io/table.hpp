@@ -90,6 +90,11 @@ class Table {
   [[nodiscard]] Index fields() const { return records_.size(); }
   [[nodiscard]] std::string_view operator[](Index column) const { return records_[column]; }
 
+  [[nodiscard]] std::string_view untrimmed(Index column) const {
+    return records_.untrimmed(column);
+  }
+  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+
   [[nodiscard]] bool is_missing(Index column) const {
     const std::string text = ascii_lower(records_[column]);
     return text.empty() || text == "na" || text == "n/a" || text == "nan";
@@ -122,9 +127,7 @@ class Table {
   static constexpr Index max_title_lines = 50;
 
   static std::string listed(const std::vector<std::string>& names) {
-    std::string list;
-    for (const std::string& name : names) list += (list.empty() ? "" : ", ") + shown(name);
-    return list;
+    return joined(names, ", ", shown);
   }
 
   [[nodiscard]] bool repeats_header() const {

@@ -34,10 +34,15 @@ inline std::string ascii_lower(std::string_view text) {
   return lower;
 }
 
+/// Whether a byte of UTF-8 is not the first of its character.
+inline bool is_continuation(char byte) {
+  return boost::locale::utf::utf_traits<char>::is_trail(byte);
+}
+
 /// A value for an error message: in quotes, on one line, and not too long.
 inline std::string shown(std::string_view value) {
   std::size_t length = std::min<std::size_t>(value.size(), 80);
-  while (length < value.size() && boost::locale::utf::utf_traits<char>::is_trail(value[length])) {
+  while (length < value.size() && is_continuation(value[length])) {
     ++length;
   }
   std::string text(value.substr(0, length));

@@ -29,8 +29,8 @@ inline void write_modes(const Path& path, const PooledFit& fit, Index top = 20) 
   TableWriter table(path);
   table.end_row("mode", "chains", "component", "share", "distance", "word", "probability");
   for (Index number = 1; const Mode& mode : fit.modes) {
-    std::string chains;
-    for (const Index chain : mode.chains) chains += concat(chains.empty() ? "" : " ", chain + 1);
+    const std::string chains =
+        joined(mode.chains, " ", [](Index i) { return std::to_string(i + 1); });
     const Eigen::ArrayXd shares = mode.posterior.overall_shares();
     for (Index k = 0; k < shares.size(); ++k) {
       for (const auto& [word, probability] : mode.posterior.top_words(k, top)) {

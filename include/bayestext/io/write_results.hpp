@@ -115,11 +115,8 @@ inline void write_texts(const Path& path, const Corpus& corpus) {
   TableWriter table(path);
   table.end_row("id", "text");
   for (Index d = 0; d < corpus.contexts(); ++d) {
-    std::string text;
-    for (const WordId word : corpus.words(d)) {
-      (text += text.empty() ? "" : " ") += corpus.vocabulary()[word];
-    }
-    table.end_row(corpus.id(d), text);
+    const auto term = [&](WordId word) { return corpus.vocabulary()[word]; };
+    table.end_row(corpus.id(d), joined(corpus.words(d), " ", term));
   }
   table.finish();
 }

@@ -106,6 +106,36 @@ double draw_log_gamma(double shape, Engine& engine) {
   return boosted + (draw_log_uniform(engine) / shape);
 }
 
+/// The same for each lane, in single precision.
+inline simd::Floats draw_log_gammas(simd::Floats shapes, Rng& rng) {
+  const simd::Floats d = (shapes < 1 ? shapes + 1 : shapes) - (1.F / 3);
+  const simd::Floats c = 1 / simd::sqrt(9 * d);
+  simd::Floats log_cubes{};
+  for (simd::Floats waiting = simd::all(1); simd::lanes_less(simd::Floats{}, waiting) != 0;) {
+    const simd::Floats x = rng.normals();
+    const simd::Floats t = c * x;
+    const simd::Floats log_cube = 3 * simd::log(simd::max(1 + t, simd::all(1e-10F)));
+    // Where t is small the terms of the exponent cancel, and its series takes over.
+    const simd::Floats series =
+        (t * t) * (t * t) * (-0.75F + t * (0.6F + t * (-0.5F + t * (3.F / 7))));
+    const simd::Floats direct = log_cube - (t * (3 + t * (-1.5F + t)));
+    const simd::Floats exponent = d * (simd::abs(t) < 0.1F ? series : direct);
+    const simd::Ints done = (waiting > 0) & (t > -1) & accept(exponent, rng);
+    log_cubes = done ? log_cube : log_cubes;
+    waiting = done ? simd::Floats{} : waiting;
+  }
+  const simd::Floats boost = simd::log(1 - rng.uniforms()) / shapes;
+  return simd::log(d) + log_cubes + (shapes < 1 ? boost : simd::Floats{});
+}
+
+/// Replaces the parameters of a Dirichlet distribution with a draw from it.
+inline void draw_dirichlet_in_place(std::span<float> values, Rng& rng) {
+  for (Index v = 0; v < simd::vectors_for(std::ssize(values)); ++v) {
+    simd::store(values, v, draw_log_gammas(simd::load(values, v, 100), rng));
+  }
+  softmax(values, values);
+}
+
 /// The log of a Beta(a, b) draw.
 template <class Engine>
 double draw_log_beta(double a, double b, Engine& engine) {

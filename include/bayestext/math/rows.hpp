@@ -45,6 +45,15 @@ class Rows {
 
   void fill(T value) { std::ranges::fill(cells_, value); }
 
+  /// Column k takes the values of column `order[k]`.
+  void reorder_columns(std::span<const Index> order) {
+    std::vector<T> old(columns_);
+    for (Index row = 0; row < rows_; ++row) {
+      std::ranges::copy((*this)[row], old.begin());
+      std::ranges::transform(order, padded(row), [&](Index k) { return old[k]; });
+    }
+  }
+
   /// Converts `values`, which may be any indexable sequence, into a row.
   template <class Values>
   void assign(Index row, const Values& values) {
@@ -74,14 +83,21 @@ auto as_array(std::span<T> values) {
                                                                                 std::ssize(values));
 }
 
-/// Scales `values` so that they add up to `total`. Eigen's sum of a span would round differently
-/// at different addresses, and so on different threads.
+/// Eigen's sum of a span would round differently at different addresses, and so on different
+/// threads.
+template <std::floating_point Real>
+Real sum_of(std::span<const Real> values) {
+  simd::Vector<Real> sums{};
+  for (Index v = 0; v < simd::vectors_for<Real>(std::ssize(values)); ++v)
+    sums += simd::load(values, v);
+  return simd::sum(sums);
+}
+
+/// Scales `values` so that they add up to `total`.
 template <std::floating_point Real>
 void normalise(std::span<Real> values, double total = 1) {
-  simd::Vector<Real> sums{};
   const Index vectors = simd::vectors_for<Real>(std::ssize(values));
-  for (Index v = 0; v < vectors; ++v) sums += simd::load(values, v);
-  const Real divisor = simd::sum(sums) / static_cast<Real>(total);
+  const Real divisor = sum_of<Real>(values) / static_cast<Real>(total);
   for (Index v = 0; v < vectors; ++v) simd::store(values, v, simd::load(values, v) / divisor);
 }
 

@@ -35,22 +35,19 @@ class Admixture {
  public:
   using PriorPolicy = Prior;
 
-  /// Starts from uniformly random assignments.
+  /// Starts from random assignments: uniform ones, unless some components have names.
   Admixture(const Corpus& corpus, Prior prior, Words words = Words(),
             const ChainOptions& options = {}, Sampler sampler = Sampler())
       : prior_(std::move(prior)),
         words_(std::move(words)),
         sampler_(std::move(sampler)),
-        assignments_{Grid(checked(corpus), sampler_.grid_blocks(corpus, components())),
-                     std::vector<Component>(corpus.tokens()),
-                     Rows<Count>(corpus.contexts(), components())},
+        assignments_(checked(corpus), sampler_.grid_blocks(corpus, components()), prior_),
         blocks_(make_blocks(corpus, components())),
         key_(StreamKey(options.seed).child(require_at_least("the chain", options.chain, 0))),
         governor_(threads_for(options.threads), options.threads == 0) {
     prior_.attach(corpus);
     words_.attach(corpus.vocabulary(), families());
-    Rng rng(key_.child(start_stream));
-    assign([&](Token) { return draw_below(components(), rng); });
+    start();
   }
 
   /// Redraws every assignment, then the prior's state, then the words' prior.
@@ -58,8 +55,16 @@ class Admixture {
     const auto start = std::chrono::steady_clock::now();
     const StreamKey key = key_.child(sweeps_++);
     sampler_(assignments_, words_.counts(), std::as_const(prior_), key.child(0), threads());
-    Update update(assignments_.context_counts, blocks_, key.child(1), phase, sweeps_, threads());
+    assignments_.update_ordered(threads());
+    Update update(assignments_.contexts(), blocks_, key.child(1), phase, sweeps_, threads());
     prior_.update(update);
+    if constexpr (requires { prior_.relabel(update, words_.counts()); }) {
+      if (const std::vector<Index> order = prior_.relabel(update, words_.counts());
+          !order.empty()) {
+        assignments_.relabel(order);
+        words_.counts().relabel(order);
+      }
+    }
     Rng rng(key.child(2));
     words_.update(phase, rng, threads());
     governor_.record(
@@ -95,7 +100,7 @@ class Admixture {
     require_size("the list of assignments", std::ssize(ordered), corpus().tokens());
     require_between<Index>("an assignment", std::ranges::max(ordered), 0, components() - 1);
     auto next = ordered.begin();
-    assign([&](Token) { return *next++; });
+    assign([&](Index) { return *next++; });
   }
 
   /// log p(words, assignments, the prior's latent variables | hyperparameters).
@@ -126,8 +131,8 @@ class Admixture {
     prior_.simulate(rng);
     words_.simulate(rng);
     std::vector<float> weights(components());
-    assign([&](Token token) {
-      prior_.weights(context(token.context), weights);
+    assign([&](Index slot) {
+      prior_.weights(assignments_.drawing(slot), weights);
       return draw_categorical(weights, rng);
     });
     return simulate_words(rng);
@@ -145,7 +150,7 @@ class Admixture {
     }
     std::vector<WordId> drawn(ordered.size());
     std::ranges::transform(ordered, drawn.begin(), [&](Component k) { return tables[k](rng); });
-    assignments_.grid = Grid(corpus().with_words(std::move(drawn)), assignments_.grid.blocks());
+    assignments_ = {corpus().with_words(std::move(drawn)), assignments_.grid.blocks(), prior_};
     set_assignments(ordered);
     return phi;
   }
@@ -161,23 +166,41 @@ class Admixture {
   }
 
   [[nodiscard]] Index threads_for(Index wanted) const {
-    if (require_between("the number of threads", wanted, 0, limits::threads) > 0) return wanted;
+    if (wanted != 0) return threads_or_all(wanted);
     // A thread with less work than this spends its time waiting for the others.
     constexpr Index tokens_per_thread = 8192;
     return std::clamp<Index>(corpus().tokens() / tokens_per_thread, 1, available_threads());
   }
 
-  /// Rebuilds all counts, with `choose(token)` called in the corpus's order.
+  /// From a uniform start, chance would decide which named component takes which words.
+  void start() {
+    Rng rng(key_.child(start_stream));
+    if (std::ranges::all_of(families(), [](const Family& f) { return f.names.empty(); })) {
+      assign([&](Index) { return draw_below(components(), rng); });
+      return;
+    }
+    const std::vector<Count> none(components());
+    std::vector<float> weights(components());
+    assign([&](Index slot) {
+      Context context = assignments_.drawing(slot);
+      context.counts = none;
+      prior_.weights(context, weights);
+      return draw_categorical(weights, rng);
+    });
+  }
+
+  /// Rebuilds all counts, with `choose(slot)` called in the corpus's order.
   template <class Choose>
   void assign(const Choose& choose) {
     assignments_.context_counts.fill(0);
     words_.counts().clear();
     assignments_.grid.in_corpus_order([&](Token token, Index slot) {
-      const auto k = static_cast<Component>(choose(token));
+      const auto k = static_cast<Component>(choose(slot));
       assignments_.components[slot] = k;
       ++assignments_.context_counts[token.context][k];
       words_.counts().add(token.word, k);
     });
+    assignments_.update_ordered(threads());
   }
 
   Prior prior_;

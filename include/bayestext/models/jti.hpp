@@ -1,11 +1,14 @@
 #pragma once
 
 #include <bayestext/models/admixture.hpp>
+#include <bayestext/models/guidance.hpp>
 #include <bayestext/priors/dirichlet.hpp>
+#include <bayestext/priors/logistic_gate.hpp>
 #include <bayestext/priors/switch.hpp>
 
 #include <optional>
 #include <utility>
+#include <vector>
 
 namespace bayestext {
 
@@ -15,31 +18,97 @@ template <class Sampler>
 using BasicJti = Admixture<JtiPrior, DirichletWords, Sampler>;
 using Jti = BasicJti<DenseSweep>;
 
+/// The same with a switch that looks at each token's features.
+template <class Sampler>
+using BasicLogisticJti =
+    Admixture<Switch<LogisticGate, Dirichlet, Dirichlet>, DirichletWords, Sampler>;
+using LogisticJti = BasicLogisticJti<DenseSweep>;
+
 /// A prior that is given stays fixed. One that is left out is learned.
 struct JtiOptions {
   Index topics = 0;
   Index intentions = 0;
   std::optional<double> alpha_per_topic = {};
+  /// If intentions have names, the default is 1. A learned value would favour the commoner one.
   std::optional<double> alpha_per_intention = {};
   std::optional<double> topic_beta_per_word = {};
   std::optional<double> intention_beta_per_word = {};
-  /// A document's share of topic words is Beta(gamma_a, gamma_b).
+  /// Under the Beta switch, a document's share of topic words is Beta(gamma_a, gamma_b).
   std::optional<double> gamma_a = {};
   std::optional<double> gamma_b = {};
+  Guidance topic_guidance = {};
+  Guidance intention_guidance = {};
+  /// An intention's seed with n terms before it counts 1 / (1 + n)^seed_decay in its document.
+  double seed_decay = 0.75;
+  RelabelOptions relabel = {};
 };
+
+/// A switch for replies, which tend to state their intention first.
+inline LogisticGateOptions opening_switch() {
+  return {.features = {position_feature(-0.9), term_feature("phrase", is_phrase, 0, 0.3)},
+          .intercept = 1};
+}
+
+namespace detail {
+
+template <class GatePolicy, class Sampler>
+Admixture<Switch<GatePolicy, Dirichlet, Dirichlet>, DirichletWords, Sampler> make_switched(
+    const Corpus& corpus, const JtiOptions& options, GatePolicy gate, const ChainOptions& chain,
+    Sampler sampler) {
+  const FamilyGuide topics(options.topic_guidance, 0);
+  const FamilyGuide intentions(options.intention_guidance,
+                               require_between("seed_decay", options.seed_decay, 0, 10));
+  std::optional<double> intention_alpha = options.alpha_per_intention;
+  if (!options.intention_guidance.all_names().empty())
+    intention_alpha = intention_alpha.value_or(1);
+  const Switch prior(std::move(gate),
+                     topics.dirichlet({.components = options.topics,
+                                       .alpha_per_component = options.alpha_per_topic}),
+                     intentions.dirichlet({.components = options.intentions,
+                                           .alpha_per_component = intention_alpha,
+                                           .kind = "intention"}),
+                     options.relabel);
+  DirichletWordsOptions words{{options.topic_beta_per_word, options.intention_beta_per_word}};
+  topics.add_word_priors(corpus.vocabulary(), 0, words.extra);
+  intentions.add_word_priors(corpus.vocabulary(), options.topics, words.extra);
+  return {corpus, prior, DirichletWords(std::move(words)), chain, std::move(sampler)};
+}
+
+}  // namespace detail
 
 template <class Sampler = DenseSweep>
 BasicJti<Sampler> make_jti(const Corpus& corpus, const JtiOptions& options,
                            const ChainOptions& chain = {}, Sampler sampler = Sampler()) {
-  const JtiPrior prior{
-      BetaGate({.gamma_a = options.gamma_a, .gamma_b = options.gamma_b}),
-      Dirichlet({.components = options.topics, .alpha_per_component = options.alpha_per_topic}),
-      Dirichlet({.components = options.intentions,
-                 .alpha_per_component = options.alpha_per_intention,
-                 .kind = "intention"})};
-  const DirichletWords words(
-      {.beta_per_word = {options.topic_beta_per_word, options.intention_beta_per_word}});
-  return {corpus, prior, words, chain, std::move(sampler)};
+  const BetaGate gate({.gamma_a = options.gamma_a, .gamma_b = options.gamma_b});
+  return detail::make_switched(corpus, options, gate, chain, std::move(sampler));
+}
+
+template <class Sampler = DenseSweep>
+BasicLogisticJti<Sampler> make_logistic_jti(const Corpus& corpus, const JtiOptions& options,
+                                            const LogisticGateOptions& gate = opening_switch(),
+                                            const ChainOptions& chain = {},
+                                            Sampler sampler = Sampler()) {
+  if (options.gamma_a || options.gamma_b) {
+    fail("a gamma came with the logistic switch; expected the Beta switch");
+  }
+  return detail::make_switched(corpus, options, LogisticGate(gate), chain, std::move(sampler));
+}
+
+/// Each token's component in the signed coding: topics are 0 to T - 1, and intentions -1 to -I.
+template <class Model>
+std::vector<int> signed_assignments(const Model& model) {
+  const auto topics = static_cast<int>(model.prior().split());
+  std::vector<int> codes;
+  for (const int k : model.assignments()) codes.push_back(k < topics ? k : topics - 1 - k);
+  return codes;
+}
+
+/// Each token's switch: true for a topic.
+template <class Model>
+std::vector<bool> switch_indicators(const Model& model) {
+  std::vector<bool> topical;
+  for (const int code : signed_assignments(model)) topical.push_back(code >= 0);
+  return topical;
 }
 
 }  // namespace bayestext

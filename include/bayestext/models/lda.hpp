@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bayestext/models/admixture.hpp>
+#include <bayestext/models/guidance.hpp>
 #include <bayestext/priors/dirichlet.hpp>
 
 #include <optional>
@@ -18,14 +19,18 @@ struct LdaOptions {
   Index topics = 0;
   std::optional<double> alpha_per_topic = {};
   std::optional<double> beta_per_word = {};
+  Guidance guidance = {};
 };
 
 template <class Sampler = DenseSweep>
 BasicLda<Sampler> make_lda(const Corpus& corpus, const LdaOptions& options,
                            const ChainOptions& chain = {}, Sampler sampler = Sampler()) {
-  return {corpus,
-          Dirichlet({.components = options.topics, .alpha_per_component = options.alpha_per_topic}),
-          DirichletWords({.beta_per_word = {options.beta_per_word}}), chain, std::move(sampler)};
+  const detail::FamilyGuide topics(options.guidance, 0);
+  const Dirichlet prior = topics.dirichlet(
+      {.components = options.topics, .alpha_per_component = options.alpha_per_topic});
+  DirichletWordsOptions words{{options.beta_per_word}};
+  topics.add_word_priors(corpus.vocabulary(), 0, words.extra);
+  return {corpus, prior, DirichletWords(std::move(words)), chain, std::move(sampler)};
 }
 
 }  // namespace bayestext

@@ -33,23 +33,41 @@ concept ContextPrior =
 template <class Prior>
 concept FixedWeights = Prior::fixed_weights;
 
-/// Refinement: each weight is the count plus a pseudo-count that all contexts share.
+/// Refinement: each weight is the count plus a pseudo-count that all contexts share, plus the
+/// context's own `guides` if the prior has any.
 template <class Prior>
 concept PseudoCounts = requires(const Prior prior) {
   { prior.pseudo_counts() } -> std::convertible_to<const Eigen::ArrayXd&>;
 };
 
-/// Refinement: a Beta switch over two priors in pseudo-count form.
-template <class Prior>
-concept SwitchedPseudoCounts = requires(const Prior prior) {
-  prior.gate().beta_switch();
-  prior.first().pseudo_counts();
-  prior.second().pseudo_counts();
-};
+/// A row of extra pseudo-counts for each context, or null.
+template <PseudoCounts Prior>
+const Rows<float>* guides_of(const Prior& prior) {
+  if constexpr (requires { prior.guides(); }) {
+    return prior.guides();
+  } else {
+    return nullptr;
+  }
+}
 
-/// Refinement: the prior knows a context by its counts alone, so it applies to new documents too.
+/// Refinement: a switch over two priors in pseudo-count form, whose gate is a Beta or depends on
+/// the token alone.
+template <class Prior>
+concept SwitchedPseudoCounts =
+    requires(const Prior prior) {
+      prior.first().pseudo_counts();
+      prior.second().pseudo_counts();
+    } && (requires(const Prior prior) { prior.gate().beta_switch(); } ||
+          requires(const Prior prior, Index token) { prior.gate().second_odds(token); });
+
+/// Refinement: contexts have no state but their counts, so a copy that is attached to new documents
+/// applies to them.
 template <class Prior>
 concept CountsOnly = PseudoCounts<Prior> || SwitchedPseudoCounts<Prior> || Prior::counts_only;
+
+/// Refinement: the policy reads a context's `token` and `assignments`.
+template <class Policy>
+concept UsesTokens = Policy::uses_tokens;
 
 /// Refinement: `simulate` redraws everything that is not fixed, from its prior.
 template <class Policy>

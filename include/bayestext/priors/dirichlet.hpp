@@ -9,6 +9,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <memory>
+#include <numeric>
 #include <optional>
 #include <span>
 #include <string>
@@ -28,6 +31,10 @@ struct DirichletOptions {
   /// The prior of each learned alpha.
   Gamma alpha_prior = {};
   std::string kind = "topic";
+  /// Of the first components.
+  std::vector<std::string> names = {};
+  /// Gives each context of a corpus a row of its own pseudo-counts, on top of alpha.
+  std::function<Rows<float>(const Corpus&)> guides = {};
 };
 
 /// theta ~ Dirichlet(alpha) in each context, integrated out.
@@ -45,31 +52,55 @@ class Dirichlet {
       alpha_ = as_array(as_span(options_.alphas));
     }
     for (const double alpha : alpha_) require_prior("alpha per " + kind, alpha);
+    if (std::ssize(options_.names) > size) {
+      fail("there are ", options_.names.size(), " named ", kind, "s (", joined(options_.names),
+           "); expected at most the number of ", kind, "s, ", size);
+    }
     tabulate();
   }
 
   [[nodiscard]] Index components() const { return alpha_.size(); }
   [[nodiscard]] std::vector<Family> families() const {
-    return {{options_.kind, {0, components()}}};
+    return {{options_.kind, {0, components()}, options_.names}};
   }
   [[nodiscard]] const Eigen::ArrayXd& pseudo_counts() const { return alpha_; }
+  [[nodiscard]] const Rows<float>* guides() const { return guides_.get(); }
 
-  void attach(const Corpus& /*corpus*/) {}
+  void attach(const Corpus& corpus) {
+    if (!options_.guides) return;
+    guides_ = std::make_shared<const Rows<float>>(options_.guides(corpus));
+    require_size("a column of the guides", guides_->rows(), corpus.contexts());
+    require_size("a row of the guides", guides_->columns(), components());
+    for (Index c = 0; c < corpus.contexts(); ++c) {
+      for (const double guide : guides(c)) {
+        require_between("a guiding pseudo-count", guide, 0, limits::largest_prior);
+      }
+    }
+  }
 
   void weights(const Context& context, std::span<float> out) const {
     for (Index k = 0; k < components(); ++k) {
       out[k] = static_cast<float>(context.counts[k] + alpha_[k]);
     }
+    if (guides_) as_array(out) += as_array(guides(context.index));
+  }
+
+  /// Draws theta given the counts.
+  void draw_shares(const Context& context, Rng& rng, std::span<float> out) const {
+    weights(context, out);
+    draw_dirichlet_in_place(out, rng);
   }
 
   [[nodiscard]] double log_prob(const Context& context) const {
+    const std::span<const float> own = guides(context.index);
     double sum = 0;
     Count total = 0;
     simd::for_each_above(0, context.counts, [&](Index k, Count count) {
-      sum += log_rising_of(k, alpha_[k], count);
+      sum += log_rising_of(k, alpha_[k], own.empty() ? 0 : own[k], count);
       total += count;
     });
-    return sum - log_rising_of(components(), alpha_sum_, total);
+    const double guided = std::accumulate(own.begin(), own.end(), 0.0);
+    return sum - log_rising_of(components(), alpha_sum_, guided, total);
   }
 
   void update(Update& update) {
@@ -77,10 +108,27 @@ class Dirichlet {
     const Eigen::ArrayXd evidence =
         update.sum(components() + 1, [&](const Block& block, Rng& rng, Eigen::ArrayXd& sums) {
           for (Index c = block.contexts.begin; c < block.contexts.end; ++c) {
-            add_concentration_evidence(alpha_, update.context(c).counts, rng, sums);
+            add_concentration_evidence(alpha_, update.context(c).counts, rng, sums, guides(c));
           }
         });
     redraw(evidence, update.rng());
+  }
+
+  /// Multiplies the alphas by `factors`, as far as they are free; see `rescale_concentration`.
+  double rescale(const Eigen::ArrayXd& factors) {
+    if (fixed()) return 0;
+    double log_ratio = 0;
+    if (options_.symmetric) {
+      double common = alpha_[0];
+      log_ratio =
+          rescale_concentration(common, std::exp(factors.log().mean()), options_.alpha_prior);
+      alpha_.setConstant(common);
+    }
+    for (Index k = 0; k < components() && !options_.symmetric; ++k) {
+      log_ratio += rescale_concentration(alpha_[k], factors[k], options_.alpha_prior);
+    }
+    tabulate();
+    return log_ratio;
   }
 
   void simulate(Rng& rng) {
@@ -97,6 +145,10 @@ class Dirichlet {
     return options_.alpha_per_component || !options_.alphas.empty();
   }
 
+  [[nodiscard]] std::span<const float> guides(Index context) const {
+    return guides_ ? (*guides_)[context] : std::span<const float>();
+  }
+
   void redraw(const Eigen::ArrayXd& evidence, Rng& rng) {
     draw_concentration(alpha_, evidence, options_.alpha_prior, options_.symmetric, rng);
     tabulate();
@@ -111,13 +163,15 @@ class Dirichlet {
     }
   }
 
-  [[nodiscard]] double log_rising_of(Index k, double alpha, Count count) const {
-    return count < tabulated ? log_rising_(count, k) : log_rising(alpha, count);
+  [[nodiscard]] double log_rising_of(Index k, double alpha, double guide, Count count) const {
+    return count < tabulated && guide == 0 ? log_rising_(count, k)
+                                           : log_rising(alpha + guide, count);
   }
 
   DirichletOptions options_;
   Eigen::ArrayXd alpha_;
   double alpha_sum_ = 0;
+  std::shared_ptr<const Rows<float>> guides_;
   Eigen::ArrayXXd log_rising_;  // A column for each alpha, and one for their sum.
 };
 

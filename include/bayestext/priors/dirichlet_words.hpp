@@ -94,9 +94,10 @@ class DirichletWords {
   }
 
   void report(Parameters& parameters) const {
-    for (const auto& [kind, components] : families_) {
-      parameters.add(families_.size() == 1 ? "b" : "b_" + kind,
-                     counts_.per_word(components.begin) * static_cast<double>(counts_.words()));
+    for (const Family& family : families_) {
+      parameters.add(
+          families_.size() == 1 ? "b" : "b_" + family.kind,
+          counts_.per_word(family.components.begin) * static_cast<double>(counts_.words()));
     }
   }
 

@@ -17,7 +17,21 @@ namespace bayestext {
 struct Family {
   std::string kind;
   Range components;
+  /// Of its first components. A named component keeps its number.
+  std::vector<std::string> names = {};
 };
+
+inline const Family& family_of(const std::vector<Family>& families, Index k) {
+  require_between("the component", k, 0, families.back().components.end - 1);
+  return *std::ranges::find_if(families, [k](const Family& f) { return f.components.contains(k); });
+}
+
+/// The name that it was given, or one such as "topic_3".
+inline std::string component_name(const std::vector<Family>& families, Index k) {
+  const Family& family = family_of(families, k);
+  const Index place = k - family.components.begin;
+  return place < std::ssize(family.names) ? family.names[place] : concat(family.kind, '_', k);
+}
 
 /// Names that start with "accepted_" describe the sampler, and are no part of the posterior.
 inline bool is_sampler_statistic(std::string_view name) { return name.starts_with("accepted_"); }
@@ -64,9 +78,7 @@ class Parameters {
   static Index position_of(std::string_view name, const std::vector<std::string>& names) {
     const auto place = std::ranges::find(names, name);
     if (place != names.end()) return place - names.begin();
-    std::string known;
-    for (const std::string& other : names) known += ' ' + other;
-    fail("there is no parameter \"", name, "\"; expected one of", known);
+    fail("there is no parameter \"", name, "\"; expected one of ", joined(names));
   }
 
  private:

@@ -3,6 +3,7 @@
 #include <bayestext/components/beta_switch.hpp>
 #include <bayestext/components/dirichlet_concentration.hpp>
 #include <bayestext/priors/context_prior.hpp>
+#include <bayestext/priors/moves/relabel.hpp>
 
 #include <Eigen/Core>
 
@@ -57,6 +58,12 @@ class BetaGate {
     return switch_.first_probability(family_counts(context.counts, split));
   }
 
+  /// Draws psi given the counts.
+  double draw_first_probability(const Context& context, Index split, Rng& rng) const {
+    const auto [first, second] = family_counts(context.counts, split);
+    return std::exp(draw_log_beta(first + switch_.a(), second + switch_.b(), rng));
+  }
+
   [[nodiscard]] double log_prob(const Context& context, Index split) const {
     return switch_.log_prob(family_counts(context.counts, split));
   }
@@ -72,6 +79,17 @@ class BetaGate {
           }
         });
     redraw(evidence, update.rng());
+  }
+
+  /// Multiplies the learned gammas by their factors; see `rescale_concentration`.
+  double rescale(double factor_a, double factor_b) {
+    double a = switch_.a();
+    double b = switch_.b();
+    const double log_ratio =
+        (options_.gamma_a ? 0 : rescale_concentration(a, factor_a, options_.gamma_prior)) +
+        (options_.gamma_b ? 0 : rescale_concentration(b, factor_b, options_.gamma_prior));
+    switch_ = {a, b};
+    return log_ratio;
   }
 
   void simulate(Rng& rng) { redraw(Eigen::ArrayXd::Zero(3), rng); }
@@ -94,12 +112,24 @@ class BetaGate {
   BetaSwitch switch_;
 };
 
+/// A prior of one family whose components can trade places with another's.
+template <class Prior>
+concept Rescales = requires(Prior prior, const Eigen::ArrayXd& factors) { prior.rescale(factors); };
+
 /// A gate over two priors. The first one's components come first.
 template <Gate GatePolicy, ContextPrior First, ContextPrior Second>
 class Switch {
  public:
-  Switch(GatePolicy gate, First first, Second second)
-      : gate_(std::move(gate)), first_(std::move(first)), second_(std::move(second)) {
+  static_assert(!UsesTokens<First> && !UsesTokens<Second>,
+                "only the outermost gate of a Switch can use tokens");
+  static constexpr bool uses_tokens = UsesTokens<GatePolicy>;
+
+  Switch(GatePolicy gate, First first, Second second, const RelabelOptions& relabel = {})
+      : gate_(std::move(gate)),
+        first_(std::move(first)),
+        second_(std::move(second)),
+        relabel_(relabel) {
+    require_at_least("the sweeps between relabelling moves", relabel.every, 0);
     require_components("the number of components", components());
   }
 
@@ -111,10 +141,10 @@ class Switch {
 
   [[nodiscard]] std::vector<Family> families() const {
     std::vector<Family> all = families_of(first_);
-    for (const auto& [kind, range] : families_of(second_)) {
+    for (const auto& [kind, range, names] : families_of(second_)) {
       const bool taken = std::ranges::find(all, kind, &Family::kind) != all.end();
       all.push_back(
-          {taken ? "second_" + kind : kind, {split() + range.begin, split() + range.end}});
+          {taken ? "second_" + kind : kind, {split() + range.begin, split() + range.end}, names});
     }
     return all;
   }
@@ -129,6 +159,16 @@ class Switch {
     first_.weights(first_part(context), out.first(split()));
     second_.weights(second_part(context), out.subspan(split()));
     gate_weights(gate_.first_probability(context, split()), split(), out);
+  }
+
+  void draw_shares(const Context& context, Rng& rng, std::span<float> out) const {
+    first_.draw_shares(first_part(context), rng, out.first(split()));
+    second_.draw_shares(second_part(context), rng, out.subspan(split()));
+    if constexpr (requires { gate_.draw_first_probability(context, split(), rng); }) {
+      gate_weights(gate_.draw_first_probability(context, split(), rng), split(), out);
+    } else {
+      gate_weights(gate_.first_probability(context, split()), split(), out);
+    }
   }
 
   [[nodiscard]] double log_prob(const Context& context) const {
@@ -148,6 +188,31 @@ class Switch {
     second_.update(second_update);
   }
 
+  /// Runs a `Relabelling` if one is due, and returns the order that the model must then put its
+  /// components in. Empty for no change.
+  std::vector<Index> relabel(Update& update, const DirichletMultinomial& words)
+    requires Rescales<First> && Rescales<Second>
+  {
+    if (relabel_.every == 0 || update.sweep() % relabel_.every != 0 || !update.learns() ||
+        (update.phase() == Phase::sampling && !relabel_.after_warmup)) {
+      return {};
+    }
+    Relabelling move(*this, update, words);
+    const double accepted = move.run();
+    relabel_acceptance_ = accepted;
+    return accepted > 0 ? move.order() : std::vector<Index>();
+  }
+
+  /// `factors` has one for each alpha and then for the two gammas; see `rescale_concentration`.
+  double rescale_all(const Eigen::ArrayXd& factors) {
+    double log_ratio = first_.rescale(factors.head(split())) +
+                       second_.rescale(factors.segment(split(), second_.components()));
+    if constexpr (requires { gate_.rescale(1.0, 1.0); }) {
+      log_ratio += gate_.rescale(factors[components()], factors[components() + 1]);
+    }
+    return log_ratio;
+  }
+
   void simulate(Rng& rng)
     requires Simulates<GatePolicy> && Simulates<First> && Simulates<Second>
   {
@@ -162,6 +227,9 @@ class Switch {
     parameters.within({all.front().kind, {0, split()}}, [&] { first_.report(parameters); });
     parameters.within({all.back().kind, {split(), components()}},
                       [&] { second_.report(parameters); });
+    if (Rescales<First> && Rescales<Second> && relabel_.every > 0) {
+      parameters.add("accepted_relabel", relabel_acceptance_);
+    }
   }
 
  private:
@@ -175,6 +243,8 @@ class Switch {
   GatePolicy gate_;
   First first_;
   Second second_;
+  RelabelOptions relabel_;
+  double relabel_acceptance_ = 0;
 };
 
 }  // namespace bayestext

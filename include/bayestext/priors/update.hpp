@@ -9,6 +9,7 @@
 #include <Eigen/Core>
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -28,6 +29,25 @@ struct Context {
   Index index = 0;
   /// How many of its tokens each component holds.
   std::span<const Count> counts;
+  /// For a prior that uses tokens: each one's component, in the corpus's order. Not for `weights`.
+  std::span<const Component> assignments = {};
+  /// For the `weights` of such a prior: the corpus's number of the token that is being drawn.
+  /// Without it, they are those of a typical token.
+  std::optional<Index> token = {};
+};
+
+/// All contexts of a model.
+struct Contexts {
+  const Rows<Count>* counts = nullptr;
+  const Corpus* corpus = nullptr;
+  /// Empty unless the prior uses tokens.
+  std::span<const Component> assignments = {};
+
+  Context operator[](Index index) const {
+    if (assignments.empty()) return {index, (*counts)[index]};
+    const Range own = corpus->tokens(index);
+    return {index, (*counts)[index], assignments.subspan(own.begin, own.size())};
+  }
 };
 
 /// A run of contexts that one thread updates. It never splits a series.
@@ -60,10 +80,10 @@ inline std::vector<Block> make_blocks(const Corpus& corpus, Index components) {
 /// likes.
 class Update {
  public:
-  Update(const Rows<Count>& counts, std::span<const Block> blocks, StreamKey key, Phase phase,
+  Update(const Contexts& contexts, std::span<const Block> blocks, StreamKey key, Phase phase,
          Index sweep, Index threads)
-      : counts_(&counts),
-        columns_{0, counts.columns()},
+      : contexts_(contexts),
+        columns_{0, contexts.counts->columns()},
         blocks_(blocks),
         key_(key),
         rng_(key),
@@ -79,7 +99,9 @@ class Update {
   [[nodiscard]] Rng& rng() { return rng_; }
 
   [[nodiscard]] Context context(Index index) const {
-    return {index, (*counts_)[index].subspan(columns_.begin, columns_.size())};
+    Context context = contexts_[index];
+    context.counts = context.counts.subspan(columns_.begin, columns_.size());
+    return context;
   }
 
   /// Calls `local(block, rng, statistics)` for each block, on any thread, with `size` zeros to add
@@ -98,13 +120,13 @@ class Update {
 
   /// The update for a prior that holds some of this one's components.
   [[nodiscard]] Update part(Range components) {
-    Update inner(*counts_, blocks_, key_.child(stages_++), phase_, sweep_, threads_);
+    Update inner({contexts_.counts}, blocks_, key_.child(stages_++), phase_, sweep_, threads_);
     inner.columns_ = {columns_.begin + components.begin, columns_.begin + components.end};
     return inner;
   }
 
  private:
-  const Rows<Count>* counts_;
+  Contexts contexts_;
   Range columns_;
   std::span<const Block> blocks_;
   StreamKey key_;

@@ -26,8 +26,7 @@ struct Chains {
 template <class Make>
 auto make_chains(Index count, ChainOptions options, const Make& make) {
   require_between("the number of chains", count, 1, limits::chains);
-  require_between("the number of threads", options.threads, 0, limits::threads);
-  const Index threads = options.threads > 0 ? options.threads : available_threads();
+  const Index threads = threads_or_all(options.threads);
   Chains<std::invoke_result_t<Make, ChainOptions>> chains;
   if (2 * count > threads && count > 1) {
     chains.side_by_side = std::min(count, threads);

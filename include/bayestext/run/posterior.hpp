@@ -2,14 +2,13 @@
 
 #include <bayestext/core/corpus.hpp>
 #include <bayestext/core/parallel.hpp>
+#include <bayestext/math/ranking.hpp>
 #include <bayestext/math/rows.hpp>
 #include <bayestext/priors/parameters.hpp>
 #include <bayestext/run/run.hpp>
 
 #include <Eigen/Core>
 
-#include <algorithm>
-#include <numeric>
 #include <string>
 #include <vector>
 
@@ -86,32 +85,17 @@ class Posterior {
   [[nodiscard]] const ComponentTable& shares() const { return shares_; }
   [[nodiscard]] const std::vector<Family>& families() const { return families_; }
 
-  [[nodiscard]] const std::string& kind(Index k) const {
-    require_between("the component", k, 0, components() - 1);
-    return std::ranges::find_if(families_, [&](const Family& f) { return k < f.components.end; })
-        ->kind;
-  }
-  /// As in "topic_3".
-  [[nodiscard]] std::string name(Index k) const { return concat(kind(k), '_', k); }
+  [[nodiscard]] const Family& family(Index k) const { return family_of(families_, k); }
+  [[nodiscard]] const std::string& kind(Index k) const { return family(k).kind; }
+  [[nodiscard]] std::string name(Index k) const { return component_name(families_, k); }
 
   /// Each component's share of all tokens.
   [[nodiscard]] Eigen::ArrayXd overall_shares() const { return token_sums_ / token_sums_.sum(); }
 
   /// Most probable first.
   [[nodiscard]] std::vector<WordId> top_word_ids(Index k, Index count) const {
-    const Eigen::ArrayXd column =
-        phi_.col(require_between("the component", k, 0, components() - 1));
-    std::vector<WordId> order(column.size());
-    std::iota(order.begin(), order.end(), 0);
-    const auto likelier = [&](WordId a, WordId b) {
-      return column[a] != column[b] ? column[a] > column[b] : a < b;
-    };
-    const auto end =
-        order.begin() + std::min(require_at_least("the number of words", count, 0), column.size());
-    std::nth_element(order.begin(), end, order.end(), likelier);
-    std::sort(order.begin(), end, likelier);
-    order.erase(end, order.end());
-    return order;
+    return highest<WordId>(phi_.col(require_between("the component", k, 0, components() - 1)),
+                           count);
   }
 
   [[nodiscard]] std::vector<WordProbability> top_words(Index k, Index count = 10) const {
@@ -126,10 +110,8 @@ class Posterior {
   template <class Row>
   void average_into(ComponentTable& means, Index threads, const Row& row) const {
     const double weight = 1 / static_cast<double>(draws_);
-    const Index tasks = task_count(means.size());
-    parallel_for(tasks, threads, [&](Index task) {
+    parallel_ranges(means.rows(), components(), threads, [&](Range rows) {
       std::vector<float> draw(components());
-      const Range rows = even_part(means.rows(), tasks, task);
       for (Index r = rows.begin; r < rows.end; ++r) {
         row(r, draw);
         double* mean = &means(r, 0);

@@ -30,6 +30,16 @@ struct Progress {
   }
 };
 
+/// The streams that the library's observers take from a model's `observer_key`.
+namespace purpose {
+inline constexpr Index curves = 0;
+inline constexpr Index score_weights = 1;
+inline constexpr Index new_events = 2;
+inline constexpr Index conflict = 3;
+inline constexpr Index final_states = 4;
+inline constexpr Index share_intervals = 5;
+}  // namespace purpose
+
 enum class Control : std::uint8_t { proceed, stop };
 
 /// Is called after every sweep. It may return `Control::stop` to end the run there.

@@ -36,7 +36,14 @@ class DenseSweep {
   template <ContextPrior Prior>
   void operator()(Assignments& assignments, DirichletMultinomial& words, const Prior& prior,
                   StreamKey key, Index threads) {
-    const detail::ContextFactor<Prior> factor(prior, assignments, tables_, threads);
+    sweep(detail::make_factor(prior, assignments, tables_, threads), assignments, words, key,
+          threads);
+  }
+
+ private:
+  template <class Factor>
+  static void sweep(const Factor& factor, Assignments& assignments, DirichletMultinomial& words,
+                    StreamKey key, Index threads) {
     const Rows<float> priors = word_priors(words);
     const Index blocks = assignments.grid.blocks();
     BlockMasses masses(assignments.grid, words, threads);
@@ -72,7 +79,6 @@ class DenseSweep {
     masses.write_totals(words);
   }
 
- private:
   static Rows<float> word_priors(const DirichletMultinomial& words) {
     Rows<float> priors(1 + std::ssize(words.raised_words()), words.components());
     for (Index row = 0; row < priors.rows(); ++row) {

@@ -101,7 +101,7 @@ class CellSampler {
   void draw(const Cell& cell) const {
     const Index slot = cell.slots.begin;
     const auto [context, word] = tokens_[slot];
-    const auto context_factor = factor_.lanes(context, row(context), weights_);
+    const auto context_factor = factor_.lanes(context, row(context), slot, weights_);
     const Count* counts = word_counts_ + row(word);
     const float* priors = word_priors_ + (prior_rows_ == nullptr ? 0 : row(prior_rows_[word]));
     const float* scales = cell.scales;

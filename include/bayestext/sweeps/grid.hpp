@@ -59,8 +59,7 @@ class Grid {
  private:
   /// Each word, most frequent first, joins the block with the fewest tokens.
   void deal_words() {
-    std::vector<Index> frequency(word_block_.size());
-    for (const WordId word : corpus_.words()) ++frequency[word];
+    const std::vector<Index> frequency = corpus_.frequencies();
     std::vector<WordId> order(frequency.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](WordId word) { return std::pair(-frequency[word], word); });

@@ -20,11 +20,11 @@ struct ReferenceSweep {
     std::vector<float> context_factor(prior.components());
     std::vector<double> weights(prior.components());
     for (Index slot = 0; const auto [context, word] : assignments.grid.tokens()) {
-      Component& component = assignments.components[slot++];
+      Component& component = assignments.components[slot];
       --assignments.context_counts[context][component];
       words.remove(word, component);
 
-      prior.weights(assignments.context(context), context_factor);
+      prior.weights(assignments.drawing(slot++), context_factor);
       words.predictive(word, as_span(weights));
       for (Index k = 0; k < prior.components(); ++k) weights[k] *= context_factor[k];
       component = static_cast<Component>(draw_categorical(weights, rng));

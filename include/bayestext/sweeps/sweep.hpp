@@ -7,18 +7,65 @@
 #include <bayestext/sweeps/grid.hpp>
 
 #include <concepts>
+#include <cstdint>
+#include <span>
 #include <vector>
 
 namespace bayestext {
 
 /// Each token's component, and their counts by context.
 struct Assignments {
+  template <class Prior>
+  Assignments(const Corpus& corpus, Index blocks, const Prior& prior)
+      : grid(corpus, blocks),
+        components(corpus.tokens()),
+        context_counts(corpus.contexts(), prior.components()) {
+    if (!UsesTokens<Prior>) return;
+    ordered.resize(corpus.tokens());
+    token_numbers.resize(corpus.tokens());
+    std::int32_t next = 0;
+    grid.in_corpus_order([&](Token, Index slot) { token_numbers[slot] = next++; });
+  }
+
   Grid grid;
   /// By slot of the grid.
   std::vector<Component> components;
   Rows<Count> context_counts;
+  /// Only for a prior that uses tokens: each slot's place in the corpus, and the components in that
+  /// order as of the last `update_ordered`.
+  std::vector<std::int32_t> token_numbers;
+  std::vector<Component> ordered;
 
-  [[nodiscard]] Context context(Index index) const { return {index, context_counts[index]}; }
+  [[nodiscard]] Contexts contexts() const { return {&context_counts, &grid.corpus(), ordered}; }
+  [[nodiscard]] Context context(Index index) const { return contexts()[index]; }
+
+  /// What `weights` gets for the token in `slot`.
+  [[nodiscard]] Context drawing(Index slot) const {
+    const Index index = grid.tokens()[slot].context;
+    Context context{index, context_counts[index]};
+    if (!token_numbers.empty()) context.token = token_numbers[slot];
+    return context;
+  }
+
+  void update_ordered(Index threads) {
+    if (ordered.empty()) return;
+    parallel_for(grid.blocks(), threads, [&](Index block) {
+      const Index end = grid.cell(block, grid.blocks() - 1).end;
+      for (Index slot = grid.cell(block, 0).begin; slot < end; ++slot) {
+        ordered[token_numbers[slot]] = components[slot];
+      }
+    });
+  }
+
+  /// Component k takes the tokens of component `order[k]`.
+  void relabel(std::span<const Index> order) {
+    std::vector<Component> new_number(order.size());
+    for (Component k = 0; const Index old : order) new_number[old] = k++;
+    for (auto* list : {&components, &ordered}) {
+      for (Component& k : *list) k = new_number[k];
+    }
+    context_counts.reorder_columns(order);
+  }
 };
 
 /// Redraws every token's component, and keeps both count tables in step.

@@ -1,0 +1,94 @@
+#pragma once
+
+// What a fit says about its own documents.
+
+#include <bayestext/core/parallel.hpp>
+#include <bayestext/math/ranking.hpp>
+#include <bayestext/priors/context_prior.hpp>
+#include <bayestext/run/posterior.hpp>
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace bayestext {
+
+/// The documents with the largest share of component k. The shortest quarter come last, since a
+/// few words show little.
+inline std::vector<Index> example_documents(const Posterior& posterior, Index k, Index count) {
+  const Corpus& corpus = posterior.corpus();
+  Eigen::ArrayXd lengths(corpus.contexts());
+  for (Index d = 0; d < lengths.size(); ++d)
+    lengths[d] = static_cast<double>(corpus.tokens(d).size());
+  std::vector<double> sorted(lengths.begin(), lengths.end());
+  const auto quartile = sorted.begin() + (lengths.size() / 4);
+  std::nth_element(sorted.begin(), quartile, sorted.end());
+  require_between("the component", k, 0, posterior.components() - 1);
+  return highest(posterior.shares().col(k) + (lengths >= std::max(*quartile, 1.0)).cast<double>(),
+                 count);
+}
+
+struct GroupShares {
+  std::string group;
+  Index documents = 0;
+  Index tokens = 0;
+  /// The mean over its documents.
+  Eigen::ArrayXd shares;
+};
+
+/// `groups` has a value, such as a thread, for each document. They come in order of first use.
+inline std::vector<GroupShares> shares_by_group(const Posterior& posterior,
+                                                std::span<const std::string> groups) {
+  require_size("the list of groups", std::ssize(groups), posterior.corpus().contexts());
+  Vocabulary numbers;
+  std::vector<GroupShares> all;
+  for (Index d = 0; d < std::ssize(groups); ++d) {
+    const Index number = numbers.add(groups[d]);
+    if (number == std::ssize(all)) {
+      all.push_back({.group = groups[d], .shares = Eigen::ArrayXd::Zero(posterior.components())});
+    }
+    ++all[number].documents;
+    all[number].tokens += posterior.corpus().tokens(d).size();
+    all[number].shares += posterior.shares().row(d).transpose();
+  }
+  for (GroupShares& group : all) group.shares /= static_cast<double>(group.documents);
+  return all;
+}
+
+struct TokenLabel {
+  Component component = 0;
+  float probability = 0;
+};
+
+/// Each token's likeliest component, with the shares and phi at their posterior means. `prior` is
+/// that of the fitted model, and adds what its gate knows of the token.
+template <ContextPrior Prior>
+std::vector<TokenLabel> label_tokens(const Prior& prior, const Posterior& posterior,
+                                     Index threads = 0) {
+  const Corpus& corpus = posterior.corpus();
+  const Index size = posterior.components();
+  std::vector<TokenLabel> labels(corpus.tokens());
+  const Index cells = size * (1 + corpus.tokens() / corpus.contexts());
+  parallel_ranges(corpus.contexts(), cells, threads_or_all(threads), [&](Range part) {
+    const std::vector<Count> none(size);
+    Eigen::ArrayXf own = Eigen::ArrayXf::Ones(size);
+    Eigen::ArrayXf weights(size);
+    for (Index d = part.begin; d < part.end; ++d) {
+      if constexpr (UsesTokens<Prior>) shares_of(prior, {d, none}, as_span(own));
+      const Eigen::ArrayXf shares = posterior.shares().row(d).transpose().cast<float>() / own;
+      for (Index i = corpus.tokens(d).begin; i < corpus.tokens(d).end; ++i) {
+        if constexpr (UsesTokens<Prior>) prior.weights({d, none, {}, i}, as_span(own));
+        weights = shares * own * posterior.phi().row(corpus.words()[i]).transpose().cast<float>();
+        const float largest = largest_of<float>(as_span(weights));
+        labels[i] = {static_cast<Component>(std::ranges::find(weights, largest) - weights.begin()),
+                     largest / sum_of<float>(as_span(weights))};
+      }
+    }
+  });
+  return labels;
+}
+
+}  // namespace bayestext

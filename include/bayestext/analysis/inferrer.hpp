@@ -1,0 +1,186 @@
+#pragma once
+
+#include <bayestext/analysis/held_out_tokens.hpp>
+#include <bayestext/analysis/new_documents.hpp>
+#include <bayestext/run/posterior.hpp>
+
+#include <Eigen/Core>
+
+#include <cmath>
+#include <cstdint>
+#include <numbers>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace bayestext {
+
+struct InferenceOptions {
+  /// Of Gibbs sampling for each document. The second half is averaged.
+  Index sweeps = 100;
+  /// Of the left-to-right estimator.
+  Index particles = 20;
+  std::uint64_t seed = 1;
+  /// For a batch; 0 for all cores. The results do not depend on it.
+  Index threads = 0;
+};
+
+/// What is inferred of one new document.
+struct Inference {
+  /// Posterior means, which sum to 1.
+  Eigen::ArrayXd shares;
+  Index tokens = 0;
+  /// Tokens left out because training never saw their word.
+  Index unknown = 0;
+};
+
+/// Applies a fitted prior and fixed word distributions to new documents, whose words it matches by
+/// their text. It never changes, so threads may share it. A document's result depends on its words
+/// and the options alone.
+template <CountsOnly Prior>
+class Inferrer {
+ public:
+  /// `phi` has a row for each word of `vocabulary` and a column for each component.
+  Inferrer(Prior prior, Vocabulary vocabulary, const ComponentTable& phi)
+      : prior_(std::move(prior)), vocabulary_(std::move(vocabulary)), phi_(phi.rows(), phi.cols()) {
+    require_size("a row of phi", phi.cols(), prior_.components());
+    require_size("a column of phi", phi.rows(), vocabulary_.size());
+    for (Index w = 0; w < phi.rows(); ++w) phi_.assign(w, phi.row(w));
+  }
+
+  /// The two must number their components alike.
+  Inferrer(Prior prior, const Posterior& posterior)
+      : Inferrer(std::move(prior), posterior.corpus().vocabulary(), posterior.phi()) {}
+
+  [[nodiscard]] const Prior& prior() const { return prior_; }
+  [[nodiscard]] const Vocabulary& vocabulary() const { return vocabulary_; }
+
+  [[nodiscard]] std::vector<Inference> infer(const Corpus& documents,
+                                             const InferenceOptions& options = {}) const {
+    const Batch batch(prior_, vocabulary_, documents, detail::Scored::none);
+    detail::QuerySampler sampler(batch, phi_);
+    std::vector<Inference> results(documents.contexts());
+    parallel_for(documents.contexts(), checked_threads(options), [&](Index d) {
+      Eigen::ArrayXd sum = Eigen::ArrayXd::Zero(phi_.columns());
+      Rng rng = batch.stream(options.seed, d);
+      sampler.run(d, options.sweeps, rng, [&](const Context& context, Rows<float>& scratch) {
+        shares_of(batch.prior(), context, scratch[0]);
+        sum += as_array(scratch[0]).template cast<double>();
+      });
+      results[d] = {sum / sum.sum(), batch.corpus().tokens(d).size(), batch.unknown(d)};
+    });
+    return results;
+  }
+
+  [[nodiscard]] Inference infer(const std::vector<std::string>& terms,
+                                const InferenceOptions& options = {}) const {
+    CorpusBuilder builder;
+    for (const std::string& term : terms) builder.add_term(term);
+    builder.end_document({});
+    return infer(std::move(builder).build(), options).front();
+  }
+
+  /// Document completion: infers each document's shares from its 1st, 3rd, ... token, and scores
+  /// its 2nd, 4th, ...
+  [[nodiscard]] HeldOutScore completion(const Corpus& documents,
+                                        const InferenceOptions& options = {}) const {
+    const Batch batch(prior_, vocabulary_, documents, detail::Scored::even_tokens);
+    return score_fitted(batch, options, [&](Index token) { return batch.is_scored(token); });
+  }
+
+  /// Heinrich's query sampler: scores the very tokens that the shares were inferred from, and so
+  /// flatters a model with more components.
+  [[nodiscard]] HeldOutScore query_sampler(const Corpus& documents,
+                                           const InferenceOptions& options = {}) const {
+    const Batch batch(prior_, vocabulary_, documents, detail::Scored::none);
+    return score_fitted(batch, options, [](Index) { return true; });
+  }
+
+  /// Scores each token given those before it, by sequential importance sampling with resampling.
+  /// The estimate of a document's probability is unbiased.
+  [[nodiscard]] HeldOutScore left_to_right(const Corpus& documents,
+                                           const InferenceOptions& options = {}) const {
+    const Batch batch(prior_, vocabulary_, documents, detail::Scored::all);
+    return sum_scores(batch, options, [&](Index d, Rng& rng) {
+      return HeldOutScore{filter(batch, d, options.particles, rng),
+                          batch.corpus().tokens(d).size()};
+    });
+  }
+
+ private:
+  using Batch = detail::NewDocuments<Prior>;
+
+  static Index checked_threads(const InferenceOptions& options) {
+    require_between("the number of sweeps", options.sweeps, 1, limits::sweeps);
+    require_between("the number of particles", options.particles, 1, 1'000'000);
+    return threads_or_all(options.threads);
+  }
+
+  template <class Score>
+  static HeldOutScore sum_scores(const Batch& batch, const InferenceOptions& options,
+                                 const Score& score) {
+    return parallel_sum(batch.corpus().contexts(), checked_threads(options), HeldOutScore(),
+                        [&](Index d) {
+                          Rng rng = batch.stream(options.seed, d);
+                          HeldOutScore own = score(d, rng);
+                          own.unseen_words = batch.unknown(d);
+                          return own;
+                        });
+  }
+
+  template <class Chosen>
+  [[nodiscard]] HeldOutScore score_fitted(const Batch& batch, const InferenceOptions& options,
+                                          const Chosen& chosen) const {
+    detail::QuerySampler sampler(batch, phi_);
+    return sum_scores(batch, options, [&](Index d, Rng& rng) {
+      std::vector<Index> tokens;
+      for (Index i = batch.corpus().tokens(d).begin; i < batch.corpus().tokens(d).end; ++i) {
+        if (chosen(i)) tokens.push_back(i);
+      }
+      Eigen::ArrayXd sums = Eigen::ArrayXd::Zero(std::ssize(tokens));
+      double draws = 0;
+      sampler.run(d, options.sweeps, rng, [&](const Context&, Rows<float>& scratch) {
+        for (Index i = 0; i < sums.size(); ++i)
+          sums[i] += sampler.predictive(d, tokens[i], scratch);
+        ++draws;
+      });
+      return HeldOutScore{(sums / draws).log().sum(), sums.size()};
+    });
+  }
+
+  double filter(const Batch& batch, Index d, Index particles, Rng& rng) const {
+    Rows<Count> counts(particles, phi_.columns());
+    Rows<Count> next = counts;
+    Rows<float> joint(particles, phi_.columns());
+    Eigen::ArrayXd masses(particles);
+    double total = 0;
+    for (Index i = batch.corpus().tokens(d).begin; i < batch.corpus().tokens(d).end; ++i) {
+      for (Index p = 0; p < particles; ++p) {
+        shares_of(batch.prior(), Context{d, counts[p], {}, i}, joint[p]);
+        as_array(joint[p]) *= as_array(phi_[batch.word(i)]);
+        masses[p] = sum_of<float>(joint[p]);
+      }
+      const double spacing = masses.mean();
+      total += std::log(spacing);
+      // Systematic resampling of the parents, each of whose children draws the word's component.
+      // Steps of the golden ratio spread those draws evenly, and leave each one uniform.
+      double left = spacing * draw_uniform(rng);
+      double uniform = draw_uniform(rng);
+      for (Index p = 0, parent = 0; p < particles; ++p, left += spacing) {
+        for (; left >= masses[parent] && parent + 1 < particles; ++parent) left -= masses[parent];
+        std::ranges::copy(counts[parent], next.padded(p));
+        uniform += std::numbers::phi - std::floor(uniform + std::numbers::phi);
+        ++next[p][pick(joint[parent], uniform)];
+      }
+      std::swap(counts, next);
+    }
+    return total;
+  }
+
+  Prior prior_;
+  Vocabulary vocabulary_;
+  Rows<float> phi_;
+};
+
+}  // namespace bayestext

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <compare>
+#include <string>
+
+namespace bayestext {
+
+/// A term that speaks for the component of that name.
+struct Seed {
+  std::string name;
+  std::string term;
+
+  auto operator<=>(const Seed&) const = default;
+};
+
+}  // namespace bayestext

@@ -1,0 +1,124 @@
+#pragma once
+
+// The tables of LDA and JTI.
+
+#include <bayestext/analysis/component_terms.hpp>
+#include <bayestext/analysis/document_summaries.hpp>
+#include <bayestext/analysis/share_intervals.hpp>
+#include <bayestext/io/write_results.hpp>
+#include <bayestext/models/guidance.hpp>
+
+#include <algorithm>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace bayestext::io {
+
+/// `component name rank phrase score probability seed`, by `distinctive_terms`. `seed` is the seed
+/// that the phrase is or holds, if any.
+inline void write_phrases(const Path& path, const Posterior& posterior,
+                          std::span<const Guidance> guidance = {}, Index count = 100) {
+  std::map<std::string, std::string> seeds;
+  for (const Guidance& family : guidance) {
+    for (const Seed& seed : family.seeds) seeds.emplace(seed.term, seed.term);
+    for (const auto& [seed, term] : family.carriers) seeds.emplace(term, seed.term);
+  }
+  TableWriter table(path, '\t', 5);
+  table.end_row("component", "name", "rank", "phrase", "score", "probability", "seed");
+  for (Index k = 0; const std::vector<RankedTerm>& terms : distinctive_terms(posterior, count)) {
+    for (Index rank = 1; const auto [word, score] : terms) {
+      const std::string& phrase = posterior.corpus().vocabulary()[word];
+      table.end_row(k, posterior.name(k), rank++, phrase, score, posterior.phi()(word, k),
+                    seeds[phrase]);
+    }
+    ++k;
+  }
+  table.finish();
+}
+
+/// `component name share coherence exclusivity`
+inline void write_quality(const Path& path, const Posterior& posterior,
+                          std::span<const ComponentQuality> quality) {
+  const Eigen::ArrayXd shares = posterior.overall_shares();
+  TableWriter table(path, '\t', 5);
+  table.end_row("component", "name", "share", "coherence", "exclusivity");
+  for (Index k = 0; k < posterior.components(); ++k) {
+    table.end_row(k, posterior.name(k), shares[k], quality[k].coherence, quality[k].exclusivity);
+  }
+  table.finish();
+}
+
+/// `component name rank id share text`. The text is blank if `texts` is empty.
+inline void write_examples(const Path& path, const Posterior& posterior,
+                           std::span<const std::string> texts, Index count = 5) {
+  TableWriter table(path, '\t', 5);
+  table.end_row("component", "name", "rank", "id", "share", "text");
+  for (Index k = 0; k < posterior.components(); ++k) {
+    for (Index rank = 1; const Index d : example_documents(posterior, k, count)) {
+      table.end_row(k, posterior.name(k), rank++, posterior.corpus().id(d),
+                    posterior.shares()(d, k), texts.empty() ? "" : trim(texts[d]));
+    }
+  }
+  table.finish();
+}
+
+/// `id component name mean lower upper`
+inline void write_intervals(const Path& path, const Posterior& posterior,
+                            const ShareIntervals& intervals) {
+  const Range own = intervals.components();
+  std::vector<std::string> names(own.end);
+  for (Index k = own.begin; k < own.end; ++k) names[k] = posterior.name(k);
+  TableWriter table(path, '\t', 5);
+  table.end_row("id", "component", "name", "mean", "lower", "upper");
+  for (Index d = 0; d < posterior.corpus().contexts(); ++d) {
+    for (Index k = own.begin; k < own.end; ++k) {
+      const auto [lower, upper] = intervals(d, k);
+      table.end_row(posterior.corpus().id(d), k, names[k], posterior.shares()(d, k), lower, upper);
+    }
+  }
+  table.finish();
+}
+
+/// `group documents tokens`, then each component's mean share.
+inline void write_groups(const Path& path, const Posterior& posterior,
+                         std::span<const std::string> groups) {
+  TableWriter table(path);
+  detail::end_with_names(table << "group" << "documents" << "tokens", posterior);
+  for (const GroupShares& group : shares_by_group(posterior, groups)) {
+    table << group.group << group.documents << group.tokens;
+    for (const double share : group.shares) table << share;
+    table.end_row();
+  }
+  table.finish();
+}
+
+/// `id start end term component probability`. Offsets count Unicode code points from 0, and `end`
+/// is the first past the term.
+inline void write_token_labels(const Path& path, const Corpus& corpus,
+                               std::span<const std::string> texts, std::span<const TextSpan> spans,
+                               std::span<const TokenLabel> labels) {
+  require_size("the list of texts", std::ssize(texts), corpus.contexts());
+  require_size("the list of spans", std::ssize(spans), corpus.tokens());
+  require_size("the list of token labels", std::ssize(labels), corpus.tokens());
+  TableWriter table(path, '\t', 3);
+  table.end_row("id", "start", "end", "term", "component", "probability");
+  for (Index d = 0; d < corpus.contexts(); ++d) {
+    const std::string id = corpus.id(d);
+    auto offset = [&, reached = Index{0}, points = Index{0}](Index byte) mutable {
+      for (; reached < byte; ++reached) points += is_continuation(texts[d][reached]) ? 0 : 1;
+      return points;
+    };
+    for (Index i = corpus.tokens(d).begin; i < corpus.tokens(d).end; ++i) {
+      table << id << offset(spans[i].begin);
+      table.end_row(offset(spans[i].end), corpus.vocabulary()[corpus.words()[i]],
+                    labels[i].component, labels[i].probability);
+    }
+  }
+  table.finish();
+}
+
+}  // namespace bayestext::io

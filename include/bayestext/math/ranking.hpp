@@ -1,0 +1,28 @@
+#pragma once
+
+#include <bayestext/core/error.hpp>
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+namespace bayestext {
+
+/// The places of the `count` highest scores, highest first. Of equals, the earlier comes first.
+template <class Place = Index>
+std::vector<Place> highest(const Eigen::ArrayXd& scores, Index count) {
+  std::vector<Place> order(scores.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto higher = [&](Place a, Place b) {
+    return scores[a] != scores[b] ? scores[a] > scores[b] : a < b;
+  };
+  const auto end =
+      order.begin() + std::min(require_at_least("the number to rank", count, 0), scores.size());
+  std::nth_element(order.begin(), end, order.end(), higher);
+  std::sort(order.begin(), end, higher);
+  return {order.begin(), end};
+}
+
+}  // namespace bayestext
