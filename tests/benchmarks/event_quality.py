@@ -4,65 +4,13 @@ Usage: quality.py DATA [BUILD], after `cmake --build build --target bayestext_cl
 DATA holds the folder events/ that docs/performance.md describes.
 """
 
-import csv
-import gzip
-import json
 import math
 import statistics
 import subprocess
-import sys
-import tempfile
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
-from typing import Any
+
+from bench import Bench, report, run_measures, summary, trace
 
 SEEDS = range(1, 6)
-
-
-class Bench:
-    def __init__(self, data: Path, programs: Path, folder: Path) -> None:
-        self.data = data
-        self.programs = programs
-        self.folder = folder
-
-    def run(self, command: str, *arguments: object) -> Path:
-        out = Path(tempfile.mkdtemp(dir=self.folder))
-        words = [str(argument) for argument in arguments]
-        subprocess.check_call(
-            [self.programs / "bayestext", command, *words, "--quiet", "--out", out]
-        )
-        return out
-
-    def fit_each_seed(self, seeds: Iterable[int], *arguments: object) -> list[Path]:
-        def fit(seed: int) -> Path:
-            return self.run("events", *arguments, "--seed", seed, "--threads", 1)
-
-        with ThreadPoolExecutor(2) as pool:
-            return list(pool.map(fit, seeds))
-
-    def write(self, name: str, lines: Iterable[str]) -> Path:
-        (self.folder / name).write_text("".join(f"{line}\n" for line in lines))
-        return self.folder / name
-
-    def lines(self, name: str) -> list[str]:
-        with gzip.open(self.data / name, "rt") as file:
-            return file.read().splitlines()
-
-
-def summary(out: Path) -> Any:
-    return json.loads((out / "summary.json").read_text())
-
-
-def trace(out: Path) -> list[dict[str, str]]:
-    with open(out / "trace.csv") as file:
-        return list(csv.DictReader(file))
-
-
-def report(name: str, values: Iterable[float]) -> None:
-    listed = list(values)
-    each = ", ".join(f"{value:.4g}" for value in listed)
-    print(f"{name}: {statistics.mean(listed):.4g} ({each})", flush=True)
 
 
 def autocorrelation_time(values: list[float]) -> float:
@@ -89,13 +37,13 @@ def israel_palestine(bench: Bench) -> None:
 
     for sweeps in (4000, 10000):
         fits = bench.fit_each_seed(
-            SEEDS, training, *model, "--heldout", heldout, "--sweeps", sweeps
+            SEEDS, "events", training, *model, "--heldout", heldout, "--sweeps", sweeps
         )
         scores = (summary(out)["heldout"]["log_likelihood_per_token"] for out in fits)
         report(f"Held-out, {sweeps} sweeps", scores)
 
     everything = bench.data / "israel_palestine.acl.tsv.gz"
-    fits = bench.fit_each_seed(SEEDS, everything, *model)
+    fits = bench.fit_each_seed(SEEDS, "events", everything, *model)
     report("Impurity", (summary(out)["impurity"]["value"] for out in fits))
     for name in ("tau2", "sigma2"):
         chains = (
@@ -139,7 +87,9 @@ def gulf(bench: Bench) -> None:
     options = "--frames 16 --since 1987-01-01 --min-dyad-events 200 --backtest 104"
     period = "--disputes-since 1993-01-04 --disputes-until 1999-03-28"
     disputes = ["--disputes", bench.data / "disputes.tsv", *period.split()]
-    fits = bench.fit_each_seed(range(1, 5), bench.data / "gulf.tsv.gz", *options.split(), *disputes)
+    fits = bench.fit_each_seed(
+        range(1, 5), "events", bench.data / "gulf.tsv.gz", *options.split(), *disputes
+    )
     for part, name in [
         ("conflict", "auc"),
         ("conflict", "baseline_auc"),
@@ -154,7 +104,9 @@ def paper_size(bench: Bench) -> None:
     events = bench.folder / "paper.tsv"
     counts = bench.data / "paper_dyad_month_counts.tsv.gz"
     subprocess.check_call([bench.programs / "benchmark_paper_size", counts, events])
-    fits = bench.fit_each_seed((1, 2), events, "--frames", 20, "--tau2-start", 1, "--sweeps", 2000)
+    fits = bench.fit_each_seed(
+        (1, 2), "events", events, "--frames", 20, "--tau2-start", 1, "--sweeps", 2000
+    )
     chains = [[float(row["tau2"]) for row in trace(out)] for out in fits]
     report("Long-run tau2", (statistics.mean(tau2[1000:]) for tau2 in chains))
     report(
@@ -162,15 +114,5 @@ def paper_size(bench: Bench) -> None:
     )
 
 
-def main() -> None:
-    if len(sys.argv) not in (2, 3):
-        sys.exit(__doc__)
-    programs = Path(sys.argv[2] if len(sys.argv) == 3 else "build", "bin")
-    with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(sys.argv[1], "events"), programs, Path(folder))
-        for measure in (lexicon, gulf, israel_palestine, paper_size):
-            measure(bench)
-
-
 if __name__ == "__main__":
-    main()
+    run_measures(__doc__, "events", lexicon, gulf, israel_palestine, paper_size)
