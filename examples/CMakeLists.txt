@@ -6,9 +6,10 @@ endforeach()
 if(BAYESTEXT_IO AND BAYESTEXT_TEXT)
   find_package(CLI11 REQUIRED CONFIG)
   find_package(PNG REQUIRED)
-  set(documents cli/documents_command.cpp cli/pixels_command.cpp)
+  set(documents cli/documents_command.cpp cli/pixels_command.cpp cli/saved_commands.cpp)
   set(events cli/events_command.cpp cli/match_command.cpp cli/simulate_command.cpp)
-  add_executable(bayestext_cli cli/main.cpp ${documents} ${events})
+  include(cli/report/Embed.cmake)
+  add_executable(bayestext_cli cli/main.cpp ${report_page} ${documents} ${events})
   # Commands that share a model compile together, so that it is instantiated once.
   set_target_properties(bayestext_cli PROPERTIES OUTPUT_NAME bayestext UNITY_BUILD ON
                                                  UNITY_BUILD_MODE GROUP)

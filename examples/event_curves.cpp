@@ -20,7 +20,7 @@ int main() {
   for (const auto& sentence : assess_convergence(fitted).verdict) std::cout << sentence << '\n';
 
   const RunOptions more{.sweeps = 500, .warmup = 0};
-  const CurvePlan plan(events, /*frames=*/2, chains.size(), Schedule(more).draws(),
+  const CurvePlan plan(events, /*frames=*/2, chains.size(),
                        {.dyads = {{"A1", "B1"}}, .forecast = 5});
   std::vector draws(chains.size(), CurveDraws(plan));
   const PooledFit continued = pool(fit_chains(chains, more, draws));

@@ -15,6 +15,7 @@ endif()
 
 add_executable(bayestext_tests)
 target_include_directories(bayestext_tests PRIVATE .)
+target_compile_definitions(bayestext_tests PRIVATE BAYESTEXT_SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(bayestext_tests PRIVATE ${libraries})
 # The tests take far longer to compile than to run. The program that they call stays optimised.
 target_compile_options(bayestext_tests PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -18,6 +18,13 @@ struct OutputSettings {
   bool quiet = false;
 };
 
+struct ResumeSettings {
+  std::string directory;
+  std::optional<Index> sweeps, threads;
+  bool quiet = false;
+  bool saved_data = false;
+};
+
 /// What every fit takes.
 struct FitSettings {
   OutputSettings output;
@@ -28,20 +35,25 @@ struct FitSettings {
   Index threads = 0;
   std::uint64_t seed = 1;
   std::string format = "table";
+  bool header = false;
   std::optional<std::string> heldout;
   Index top_words = limits::words;
   /// The command, and each option's value as text, for summary.json.
   std::string command;
   std::map<std::string, std::vector<std::string>> options;
+
+  std::optional<double> checkpoint_seconds;
+  bool no_checkpoint = false;
+  /// The command line, which a checkpoint keeps.
+  std::vector<std::string> arguments;
+  std::optional<ResumeSettings> resume;
 };
 
 struct EventSettings {
   FitSettings fit;
   std::vector<std::string> files;
-  std::string date_column = "date";
-  std::string source_column = "source";
-  std::string target_column = "target";
-  std::string word_column = "word";
+  std::string date_column, source_column, target_column, word_column;
+  Index actor_letters = 0;
   std::string date_format;
   bool skip_bad_rows = false;
   std::string step = "week";
@@ -91,7 +103,7 @@ struct TextSettings {
 
 struct DocumentSettings {
   FitSettings fit;
-  std::string file;
+  std::vector<std::string> files;
   std::optional<std::string> vocabulary;
   std::optional<std::string> id_column;
   std::string text_column = "text";
@@ -112,6 +124,18 @@ struct DocumentSettings {
   std::string intervals = "intentions";
   double interval = 0.9;
   bool token_labels = false;
+};
+
+struct InferSettings {
+  OutputSettings output;
+  std::string model;
+  std::vector<std::string> files;
+  /// Each is as in training, unless it is given.
+  std::optional<std::string> format, vocabulary, id_column, text_column;
+  bool header = false;
+  Index sweeps = 100;
+  Index threads = 0;
+  std::uint64_t seed = 1;
 };
 
 struct PixelSettings {
@@ -148,11 +172,20 @@ struct SimulatedDocumentSettings {
   double gamma_b = 1;
 };
 
+/// Thrown when a signal ends a run that has no result to show yet.
+struct Stopped {
+  int status;
+};
+
+/// The command line that started the run in `directory`.
+std::vector<std::string> saved_arguments(const std::string& directory);
+
 /// Each returns the exit status.
 int fit_events(const EventSettings& settings);
 int fit_lda(const DocumentSettings& settings);
 int fit_jti(const DocumentSettings& settings);
 int fit_pixels(const PixelSettings& settings);
+int infer_documents(const InferSettings& settings);
 int match_paths(const MatchSettings& settings);
 int simulate_events(const SimulatedEventSettings& settings);
 int simulate_lda(const SimulatedDocumentSettings& settings);

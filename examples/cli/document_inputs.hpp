@@ -1,10 +1,10 @@
 #pragma once
 
 #include "commands.hpp"
+#include "document_files.hpp"
 
-#include <bayestext/io/read_counts.hpp>
-#include <bayestext/io/read_documents.hpp>
 #include <bayestext/io/read_seeds.hpp>
+#include <bayestext/models/named_switch.hpp>
 #include <bayestext/text/text.hpp>
 
 #include <algorithm>
@@ -19,10 +19,18 @@ namespace bayestext::cli {
 /// All that `lda` and `jti` read, so that a bad file is found before any sampling.
 class DocumentInputs {
  public:
-  explicit DocumentInputs(const DocumentSettings& settings)
-      : settings_(&settings), seeds_(read_seeds()), documents(read_training()) {
+  explicit DocumentInputs(const DocumentSettings& settings) : settings_(&settings) {}
+
+  void read() {
+    const DocumentSettings& settings = *settings_;
+    files = {
+        settings.fit.format,
+        {.id = settings.id_column, .text = settings.text_column, .header = settings.fit.header}};
+    if (const auto& path = settings.vocabulary) files.read_vocabulary(*path);
+    seeds_ = read_seeds();
+    documents = read_training();
     if (corpus().tokens() == 0) {
-      fail(settings.file, ": has no tokens",
+      fail(joined(settings.files), ": has no tokens",
            documents.pruned + documents.stop_words > 0 ? " but stop words and pruned terms" : "",
            "; expected at least one");
     }
@@ -30,15 +38,38 @@ class DocumentInputs {
     intentions = guidance(seeds_.intentions);
     intentions.names = settings.intention_names;
     name_intentions();
-    if (const auto& path = settings.fit.heldout) heldout = read_new(*path);
+    read_term_features();
+    if (const auto& path = settings.fit.heldout)
+      heldout = files.read({*path}, documents.extractor, settings.fit.threads);
   }
+
+  DocumentFiles files;
+  /// Empty unless the input is a table of texts.
+  io::TextTable table;
+  text::TextCorpus documents;
+  std::optional<Corpus> heldout;
+  Guidance topics;
+  Guidance intentions;
+  /// How often each value of the label column occurs. Those that name an intention are spelled as
+  /// it is.
+  std::map<std::string, Index> label_counts;
+  std::map<std::string, NamedSwitch::TermValues> term_features;
 
   [[nodiscard]] const Corpus& corpus() const { return documents.corpus; }
-  [[nodiscard]] bool is_text() const { return settings_->fit.format == "table"; }
-  [[nodiscard]] bool has_word_order() const {
-    return is_text() || settings_->fit.format == "tokens";
+  [[nodiscard]] bool is_text() const { return files.is_text(); }
+
+  void state(State& state) {
+    state("files", files);
+    state("table", table);
+    state("documents", documents);
+    state("heldout", heldout);
+    state("topics", topics);
+    state("intentions", intentions);
+    state("label_counts", label_counts);
+    state("term_features", term_features);
   }
 
+ private:
   /// The term that a typed phrase stands for. Terms that came ready-made may join words by "_".
   [[nodiscard]] std::string term_of(const std::string& phrase) const {
     std::string folded = text::as_terms(std::array{phrase}).front();
@@ -51,22 +82,17 @@ class DocumentInputs {
     return phrase;
   }
 
- private:
-  const DocumentSettings* settings_;
-  io::SeedLists seeds_;
+  void read_term_features() {
+    const auto& path = settings_->term_features;
+    if (!path) return;
+    const io::TermTable rows = io::read_term_table(*path);
+    for (Index row = 0; const std::string& phrase : rows.terms) {
+      const std::string term = term_of(phrase);
+      for (const auto& [name, column] : rows.columns) term_features[name][term] = column[row];
+      ++row;
+    }
+  }
 
- public:
-  /// Empty unless the input is a table of texts.
-  io::TextTable table;
-  text::TextCorpus documents;
-  std::optional<Corpus> heldout;
-  Guidance topics;
-  Guidance intentions;
-  /// How often each value of the label column occurs. Those that name an intention are spelled as
-  /// it is.
-  std::map<std::string, Index> label_counts;
-
- private:
   [[nodiscard]] io::SeedLists read_seeds() const {
     const auto& path = settings_->seeds;
     if (!path) return {};
@@ -101,36 +127,19 @@ class DocumentInputs {
     return options;
   }
 
-  [[nodiscard]] Corpus read_terms(const std::string& path) const {
-    const std::string& format = settings_->fit.format;
-    std::optional<Vocabulary> vocabulary;
-    if (const auto& words = settings_->vocabulary) vocabulary = io::read_vocabulary(*words);
-    if (format == "uci") return io::read_uci(path, vocabulary);
-    if (format == "ldac") return io::read_ldac(path, vocabulary);
-    return io::read_tokens(path);
-  }
-
   text::TextCorpus read_training() {
     const DocumentSettings& settings = *settings_;
-    if (settings.vocabulary && has_word_order()) {
-      fail("--vocab came with the format ", settings.fit.format, "; expected a format of counts");
-    }
     if (!is_text()) {
       if (settings.text != TextSettings() || settings.label_column || settings.group_column) {
         fail("an option for text or its columns came with the format ", settings.fit.format,
              "; expected table");
       }
-      return {read_terms(settings.file), {}, text::TermExtractor()};
+      return {files.read(settings.files, text::TermExtractor(), 1), {}, text::TermExtractor()};
     }
-    table = io::read_texts(settings.file, {settings.id_column, settings.text_column,
-                                           settings.label_column, settings.group_column});
+    table = io::read_texts({settings.files.begin(), settings.files.end()},
+                           {settings.id_column, settings.text_column, settings.label_column,
+                            settings.group_column, settings.fit.header});
     return text::make_text_corpus(table.texts, text_options(), table.ids);
-  }
-
-  [[nodiscard]] Corpus read_new(const std::string& path) const {
-    if (!is_text()) return read_terms(path);
-    io::TextTable rows = io::read_texts(path, {settings_->id_column, settings_->text_column});
-    return documents.extractor.corpus(rows.texts, std::move(rows.ids), settings_->fit.threads);
   }
 
   [[nodiscard]] Guidance guidance(std::vector<Seed> seeds) const {
@@ -163,13 +172,16 @@ class DocumentInputs {
       for (const auto& [label, count] : label_counts) intentions.names.push_back(label);
       if (std::ssize(label_counts) > settings_->intentions) {
         intentions.names.resize(std::min<std::size_t>(label_counts.size(), 10));
-        fail(settings_->file, ": has ", label_counts.size(), " labels (",
+        fail(joined(settings_->files), ": has ", label_counts.size(), " labels (",
              joined(intentions.names, ", ", io::shown), ") for ", settings_->intentions,
              " intentions; expected --intention-names or --seeds to say which count");
       }
     }
     documents.corpus = corpus().with_labels(table.labels);
   }
+
+  const DocumentSettings* settings_;
+  io::SeedLists seeds_;
 };
 
 }  // namespace bayestext::cli

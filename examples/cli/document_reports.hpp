@@ -26,6 +26,12 @@ inline std::string some_of(std::vector<std::string> items) {
 
 inline void report_terms(FitJob& job, const DocumentInputs& inputs) {
   if (!inputs.is_text()) return;
+  Vocabulary ids;
+  for (const std::string& id : inputs.table.ids) ids.add(id);
+  if (const Index repeats = inputs.corpus().contexts() - ids.size(); repeats > 0) {
+    job.note("Rows that repeat an earlier id, and are kept as documents of their own: ", repeats,
+             '.');
+  }
   const text::TextCorpus& documents = inputs.documents;
   const std::size_t phrases = documents.extractor.rules().phrases.size();
   job.summary()["terms"] = {{"phrases_learned", phrases},

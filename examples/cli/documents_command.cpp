@@ -1,13 +1,12 @@
 #include "commands.hpp"
 #include "document_inputs.hpp"
+#include "document_pages.hpp"
 #include "document_reports.hpp"
 #include "fit_job.hpp"
-#include "switch_options.hpp"
 
-#include <bayestext/models/jti.hpp>
+#include <bayestext/analysis/document_model.hpp>
 #include <bayestext/models/lda.hpp>
 
-#include <chrono>
 #include <optional>
 #include <set>
 #include <string>
@@ -19,8 +18,21 @@ namespace {
 class DocumentsCommand {
  public:
   explicit DocumentsCommand(const DocumentSettings& settings) : settings_(settings) {
- job_.summary()["reading_seconds"] = std::chrono::duration<double>(Clock::now() - start_).count();
-}
+    const Stopwatch watch;
+    job_.once("inputs", inputs_, [&] { inputs_.read(); });
+    job_.summary()["reading_seconds"] = watch.seconds();
+    recipe_.options = {.topics = settings.topics,
+                       .intentions = settings.intentions,
+                       .alpha_per_topic = settings.alpha,
+                       .alpha_per_intention = settings.intention_alpha,
+                       .topic_beta_per_word = settings.beta,
+                       .intention_beta_per_word = settings.intention_beta,
+                       .gamma_a = settings.gamma_a,
+                       .gamma_b = settings.gamma_b,
+                       .topic_guidance = inputs_.topics,
+                       .intention_guidance = inputs_.intentions,
+                       .relabel = {.every = settings.relabel_every}};
+  }
 
   int lda() {
     const LdaOptions options{settings_.topics, settings_.alpha, settings_.beta, inputs_.topics};
@@ -29,32 +41,42 @@ class DocumentsCommand {
   }
 
   int jti() {
-    const JtiOptions options{.topics = settings_.topics,
-                             .intentions = settings_.intentions,
-                             .alpha_per_topic = settings_.alpha,
-                             .alpha_per_intention = settings_.intention_alpha,
-                             .topic_beta_per_word = settings_.beta,
-                             .intention_beta_per_word = settings_.intention_beta,
-                             .gamma_a = settings_.gamma_a,
-                             .gamma_b = settings_.gamma_b,
-                             .topic_guidance = inputs_.topics,
-                             .intention_guidance = inputs_.intentions,
-                             .relabel = {.every = settings_.relabel_every}};
+    require_components("the number of intentions", settings_.intentions);
     const bool logistic = has_logistic_switch();
     job_.summary()["switch"] = logistic ? "logistic" : "beta";
     if (!logistic) {
-      return fit(
-          [&](const ChainOptions& chain) { return make_jti(inputs_.corpus(), options, chain); });
+      return fit([&](const ChainOptions& chain) {
+        return make_jti(inputs_.corpus(), recipe_.options, chain);
+      });
     }
     const LogisticGateOptions gate =
-        switch_options(settings_, read_term_values(settings_, inputs_), inputs_.intentions);
+        recipe_.logistic.emplace(named_switch()).options(inputs_.intentions);
     return fit([&](const ChainOptions& chain) {
-      return make_logistic_jti(inputs_.corpus(), options, gate, chain);
+      return make_logistic_jti(inputs_.corpus(), recipe_.options, gate, chain);
     });
   }
 
  private:
-  using Clock = std::chrono::steady_clock;
+  static InputFiles files_read(const DocumentSettings& settings) {
+    InputFiles files{settings.fit.heldout, settings.vocabulary, settings.seeds,
+                     settings.term_features, settings.text.stop_words};
+    files.insert(files.end(), settings.files.begin(), settings.files.end());
+    return files;
+  }
+
+  [[nodiscard]] NamedSwitch named_switch() const {
+    NamedSwitch named{.tables = inputs_.term_features};
+    for (const std::string& text : settings_.switch_features) {
+      const std::size_t equals = text.find('=');
+      auto& [name, coefficient] =
+          named.features.emplace_back(io::ascii_lower(text.substr(0, equals)), std::nullopt);
+      if (equals == std::string::npos) continue;
+      coefficient = io::parse_number<double>(text.substr(equals + 1));
+      if (!coefficient)
+        fail("--switch-feature is ", io::shown(text), "; expected NAME or NAME=NUMBER");
+    }
+    return named;
+  }
 
   [[nodiscard]] bool has_logistic_switch() const {
     const bool features = !settings_.switch_features.empty() || settings_.term_features;
@@ -63,28 +85,33 @@ class DocumentsCommand {
       return false;
     }
     if (settings_.switch_policy == "logistic" || features) {
-      if (inputs_.has_word_order()) return true;
+      if (inputs_.files.has_word_order()) return true;
       fail("the logistic switch came with the format ", settings_.fit.format,
            ", which has no word order; expected table or tokens");
     }
     const bool guided = !inputs_.intentions.seeds.empty() || !inputs_.label_counts.empty();
-    return guided && inputs_.has_word_order() && !settings_.gamma_a && !settings_.gamma_b;
+    return guided && inputs_.files.has_word_order() && !settings_.gamma_a && !settings_.gamma_b;
   }
 
-  [[nodiscard]] std::vector<ShareIntervals> interval_observers() const {
+  [[nodiscard]] std::optional<ShareIntervals> interval_observer() const {
+    require_between("--interval", settings_.interval, 0.01, 0.999);
     const Range components{settings_.intervals == "all" ? 0 : settings_.topics,
                            settings_.topics + settings_.intentions};
-    if (settings_.intervals == "none" || components.size() == 0) return {};
-    const ShareIntervals one(inputs_.corpus().contexts(), components,
-                             {settings_.interval, settings_.fit.chains});
-    return {static_cast<std::size_t>(settings_.fit.chains), one};
+    if (settings_.intervals == "none" || components.size() == 0) return std::nullopt;
+    return ShareIntervals(inputs_.corpus().contexts(), components, settings_.fit.chains);
   }
 
   template <class MakeModel>
   int fit(const MakeModel& make_model) {
+    const Index components =
+        require_components("the number of topics", settings_.topics) + settings_.intentions;
+    const std::optional<ShareIntervals> observer = interval_observer();
+    job_.require_room<decltype(make_model({}))>(inputs_.corpus(), components,
+                                                observer ? observer->bytes() : 0);
     auto chains = job_.chains(make_model);
     check_names(chains.models.front().families());
-    std::vector<ShareIntervals> intervals = interval_observers();
+    std::vector<ShareIntervals> intervals;
+    if (observer) intervals.resize(chains.size(), *observer);
     const PooledFit result = job_.run(chains, intervals);
     const Posterior& posterior = result.posterior();
     // The pooled components are numbered as in this chain.
@@ -95,8 +122,12 @@ class DocumentsCommand {
                              inputs_.documents.spans,
                              label_tokens(prior, posterior, job_.threads()));
     }
+    job_.report()["documents"] = document_pages(
+        inputs_, posterior, [&](Index d) { return label_document(prior, posterior, d); });
+    const Inferrer inferrer(prior, posterior);
+    io::save(job_.folder() / "model.bin", DocumentModel(recipe_, inferrer),
+             inputs_.documents.extractor, inputs_.files);
     if (const auto& heldout = inputs_.heldout) {
-      const Inferrer inferrer(prior, posterior);
       const InferenceOptions options{.seed = settings_.fit.seed, .threads = job_.threads()};
       report_heldout(job_, inferrer.completion(*heldout, options),
                      inferrer.left_to_right(*heldout, options));
@@ -106,7 +137,7 @@ class DocumentsCommand {
 
   /// Names head the columns of the tables.
   static void check_names(const std::vector<Family>& families) {
-    std::set<std::string> taken{"id", "tokens", "group", "documents", "unknown"};
+    std::set<std::string> taken{"id", "tokens", "group", "documents"};
     for (Index k = 0; k < families.back().components.end; ++k) {
       const std::string name = component_name(families, k);
       if (!taken.insert(name).second)
@@ -119,7 +150,7 @@ class DocumentsCommand {
     io::write_documents(job_.folder() / "documents.tsv", posterior);
     if (!intervals.empty()) {
       io::write_intervals(job_.folder() / "intervals.tsv", posterior,
-                          pooled(std::move(intervals), result));
+                          pooled(std::move(intervals), result), settings_.interval);
     }
     if (settings_.group_column)
       io::write_groups(job_.folder() / "groups.tsv", posterior, inputs_.table.groups);
@@ -130,10 +161,8 @@ class DocumentsCommand {
   }
 
   DocumentSettings settings_;
-  FitJob job_{settings_.fit,
-              {settings_.file, settings_.fit.heldout, settings_.vocabulary, settings_.seeds,
-               settings_.term_features, settings_.text.stop_words}};
-  Clock::time_point start_ = Clock::now();
+  FitJob job_{settings_.fit, files_read(settings_)};
+  DocumentRecipe recipe_;
   DocumentInputs inputs_{settings_};
 };
 

@@ -19,16 +19,24 @@ namespace bayestext::cli {
 /// All that `bayestext events` reads, so that a bad file is found before any sampling.
 class EventInputs {
  public:
-  explicit EventInputs(const EventSettings& settings) : settings_(&settings) {
+  explicit EventInputs(const EventSettings& settings) : settings_(&settings) {}
+
+  void read() {
+    const EventSettings& settings = *settings_;
+    if (const auto& path = settings.scale) scores_ = io::read_scale(*path);
+    if (const auto& path = settings.disputes) {
+      disputes = io::read_disputes(*path, settings.date_format);
+      if (disputes.empty()) fail(*path, ": has no disputes; expected at least one");
+    }
     EventFilter filter{
         .actors = settings.actor_map ? io::read_actor_map(*settings.actor_map) : ActorMap(),
         .drop_self_dyads = settings.drop_self_dyads,
         .drop_duplicates = settings.drop_duplicates};
     // Held-out events may lie outside the training period, and are never too rare to score.
-    if (const auto& path = settings.fit.heldout) heldout = filter_events(read({*path}), filter);
+    if (const auto& path = settings.fit.heldout) heldout = filter_events(read_log({*path}), filter);
     filter.since = date_option("--since", settings.since);
     filter.until = date_option("--until", settings.until);
-    log = filter_events(read(settings.files), filter);
+    log = filter_events(read_log(settings.files), filter);
     const EventFilter common{.min_dyad_events = settings.min_dyad_events,
                              .min_word_count = settings.min_word_count};
     if (const auto& steps = settings.backtest) {
@@ -42,6 +50,15 @@ class EventInputs {
   EventLog log;
   std::optional<EventLog> heldout;
   std::optional<std::pair<EventLog, EventLog>> past_and_future;
+  std::vector<Dispute> disputes;
+
+  void state(State& state) {
+    state("log", log);
+    state("heldout", heldout);
+    state("past_and_future", past_and_future);
+    state("disputes", disputes);
+    state("scores", scores_);
+  }
 
   [[nodiscard]] TimeStep step() const {
     using enum TimeStep;
@@ -53,7 +70,7 @@ class EventInputs {
   [[nodiscard]] std::optional<WordScale> scale(const EventCorpus& events) const {
     const auto& path = settings_->scale;
     if (!path) return std::nullopt;
-    WordScale scale(io::read_scale(*path), events.corpus.vocabulary());
+    WordScale scale(scores_, events.corpus.vocabulary());
     if (const double lowest = scale.entries().front().score;
         lowest == scale.entries().back().score) {
       fail(*path, ": gives the events' words no score but ", lowest, "; expected two or more");
@@ -62,10 +79,7 @@ class EventInputs {
   }
 
   [[nodiscard]] std::optional<ConflictCases> conflict_cases(const EventCorpus& events) const {
-    const auto& path = settings_->disputes;
-    if (!path) return std::nullopt;
-    const std::vector<Dispute> disputes = io::read_disputes(*path, settings_->date_format);
-    if (disputes.empty()) fail(*path, ": has no disputes; expected at least one");
+    if (disputes.empty()) return std::nullopt;
     const auto since = date_option("--disputes-since", settings_->disputes_since);
     const auto until = date_option("--disputes-until", settings_->disputes_until);
     return ConflictCases(events, disputes,
@@ -96,21 +110,25 @@ class EventInputs {
     return date;
   }
 
-  [[nodiscard]] EventLog read(const std::vector<std::string>& files) const {
+  [[nodiscard]] EventLog read_log(const std::vector<std::string>& files) const {
     const EventSettings& settings = *settings_;
-    return io::read_events(
-        {files.begin(), files.end()},
-        {.format = settings.fit.format == "acl" ? io::EventFormat::acl : io::EventFormat::table,
-         .date_column = settings.date_column,
-         .source_column = settings.source_column,
-         .target_column = settings.target_column,
-         .word_column = settings.word_column,
-         .date_format = settings.date_format,
-         .skip_bad_rows = settings.skip_bad_rows,
-         .fold = text::fold});
+    using enum io::EventFormat;
+    const std::map<std::string, io::EventFormat> formats{
+        {"table", table}, {"acl", acl}, {"icews", icews}, {"gdelt", gdelt}, {"keds", keds}};
+    return io::read_events({files.begin(), files.end()}, {.format = formats.at(settings.fit.format),
+                                                          .date_column = settings.date_column,
+                                                          .source_column = settings.source_column,
+                                                          .target_column = settings.target_column,
+                                                          .word_column = settings.word_column,
+                                                          .header = settings.fit.header,
+                                                          .date_format = settings.date_format,
+                                                          .actor_letters = settings.actor_letters,
+                                                          .skip_bad_rows = settings.skip_bad_rows,
+                                                          .fold = text::fold});
   }
 
   const EventSettings* settings_;
+  Scale scores_;
 };
 
 }  // namespace bayestext::cli

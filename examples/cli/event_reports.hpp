@@ -36,10 +36,9 @@ inline void report_heldout(FitJob& job, const EventLog& log, const NewEvents& sc
   }
 }
 
-inline void report_curves(FitJob& job, const EventCorpus& events,
+inline void report_curves(FitJob& job, const EventCorpus& events, std::span<const Curve> curves,
                           std::span<const CurveDraws> chains, const PooledFit& fit,
                           double interval) {
-  const std::vector<Curve> curves = summarise_curves(chains, fit, {interval, job.threads()});
   io::write_curves(job.folder() / "curves.tsv", events, curves);
   job.summary()["curves"] = {{"interval", interval}, {"draws_per_chain", chains.front().draws()}};
   const WordScale* scale = chains.front().plan().scale();
@@ -76,7 +75,7 @@ inline void report_impurity(FitJob& job, const Impurity& impurity,
 
 inline void report_conflict(FitJob& job, const EventCorpus& events,
                             std::span<const ConflictDraws> chains) {
-  if (FitJob::stopped()) {
+  if (!job.finished()) {
     job.note("Conflict detection was skipped.");
     return;
   }

@@ -1,10 +1,12 @@
 #include "commands.hpp"
 #include "event_inputs.hpp"
+#include "event_pages.hpp"
 #include "event_reports.hpp"
 #include "fit_job.hpp"
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,7 +14,7 @@
 namespace bayestext::cli {
 namespace {
 
-std::vector<std::optional<std::string>> files_read(const EventSettings& settings) {
+InputFiles files_read(const EventSettings& settings) {
   std::vector files{settings.fit.heldout, settings.scale, settings.disputes, settings.actor_map};
   files.insert(files.end(), settings.files.begin(), settings.files.end());
   return files;
@@ -38,23 +40,34 @@ class EventsCommand {
   EventsCommand(const EventSettings& settings, Make make) : settings_(settings), make_(make) {
     // Frames keep improving through a long warm-up, which small data can afford.
     job_.set_default_sweeps(events_.corpus.tokens() <= 100'000 ? 10'000 : 4000);
-    // Finds a bad number of frames, or too little memory for curves, before any sampling.
-    for (const Index frames : settings.frames) static_cast<void>(curve_plan(frames));
+    // Finds a bad number of frames, or too little memory, before any sampling.
+    for (const Index frames : settings.frames) {
+      static_cast<void>(model_options(settings, frames));
+      job_.require_room<Model>(events_.corpus, frames, curve_plan(frames).bytes(job_.draws()));
+    }
   }
 
   int run() {
     const std::vector<FrameComparison> comparison =
         settings_.frames.size() > 1 ? compare() : std::vector<FrameComparison>();
     const Index frames = comparison.empty() ? settings_.frames.front() : comparison.front().frames;
+    if (const auto& parts = inputs_.past_and_future) {
+      job_.once("backtest", backtest_,
+                [&] { backtest_ = run_backtest(frames, parts->first, parts->second); });
+    }
+    // It comes last, so that its state stays in the checkpoint and it can be extended.
     const PooledFit fit = fit_and_report(frames);
     if (!comparison.empty()) report_comparison(job_, comparison);
-    if (const auto& parts = inputs_.past_and_future) {
-      run_backtest(frames, parts->first, parts->second);
-    }
+    if (inputs_.past_and_future) report_backtest(job_, backtest_);
     return job_.finish(fit);
   }
 
  private:
+  EventCorpus read_events() {
+    job_.once("inputs", inputs_, [&] { inputs_.read(); });
+    return make_event_corpus(inputs_.log, inputs_.step());
+  }
+
   [[nodiscard]] Chains<Model> chains_for(const EventCorpus& events, Index frames,
                                          std::optional<Index> count = {}) const {
     return job_.chains(
@@ -68,7 +81,6 @@ class EventsCommand {
     return {events_,
             frames,
             settings_.fit.chains,
-            Schedule(job_.run_options()).draws(),
             {scale_, inputs_.dyads(events_), settings_.forecast, settings_.curve_megabytes}};
   }
 
@@ -87,7 +99,11 @@ class EventsCommand {
     chains.models.clear();
     io::write_contexts(job_.folder() / "contexts.tsv", events_, fit.posterior());
     report_data(job_, events_);
-    report_curves(job_, events_, curves, fit, settings_.interval);
+    const std::vector<Curve> summaries =
+        summarise_curves(curves, fit, {settings_.interval, job_.threads()});
+    report_curves(job_, events_, summaries, curves, fit, settings_.interval);
+    job_.report()["events"] = DyadPages(events_, fit.posterior(), summaries, inputs_.disputes)
+                                  .json(inputs_.dyads(events_), settings_.forecast);
     if (inputs_.heldout) report_heldout(job_, *inputs_.heldout, merged(heldout));
     if (scale_) {
       report_impurity(job_, merged(impurity), impurity_baselines(*scale_, events_.corpus, frames));
@@ -106,38 +122,39 @@ class EventsCommand {
           "events or more");
     }
     const EventCorpus training = make_event_corpus(log, inputs_.step());
-    std::vector<std::pair<Index, NewEvents>> fits;
-    for (const Index frames : settings_.frames) {
-      Chains<Model> chains = chains_for(training, frames);
-      std::vector scores(chains.size(), NewEvents(training, heldout));
-      job_.sample(concat(frames, " frames "), chains, job_.run_options(), scores);
-      if (FitJob::stopped()) fail("stopped while comparing numbers of frames; nothing was written");
-      fits.emplace_back(frames, merged(scores));
+    // The checkpoint refers to its entries, which must not move.
+    compared_.reserve(settings_.frames.size());
+    for (const Index frames : std::set(settings_.frames.begin(), settings_.frames.end())) {
+      NewEvents& result = compared_.emplace_back(frames, NewEvents(training, heldout)).second;
+      const std::string name = concat(frames, "_frames");
+      job_.once(name, result, [&] {
+        Chains<Model> chains = chains_for(training, frames);
+        std::vector scores(chains.size(), result);
+        job_.side_run(name, chains, job_.run_options(), scores);
+        result = merged(scores);
+      });
     }
-    return compare_frames(fits);
+    return compare_frames(compared_);
   }
 
-  void run_backtest(Index frames, const EventLog& past, const EventLog& future) {
+  Backtest run_backtest(Index frames, const EventLog& past, const EventLog& future) {
     const EventCorpus training = make_event_corpus(past, inputs_.step());
     // For the same work, several short chains forecast better than one long one: they span modes.
     Chains<Model> chains = chains_for(training, frames, std::max<Index>(settings_.fit.chains, 4));
     const Index sweeps =
         std::max<Index>(job_.run_options().sweeps * settings_.fit.chains / chains.size(), 1);
     std::vector<FinalStates> states(chains.size());
-    const std::vector<Fit> fits = job_.sample("backtest ", chains, {.sweeps = sweeps}, states);
-    if (FitJob::stopped()) {
-      job_.note("The backtest was stopped, and has no result.");
-      return;
-    }
-    report_backtest(job_,
-                    backtest(training, fits, states, future, settings_.fit.seed, job_.threads()));
+    const std::vector<Fit> fits = job_.side_run("backtest", chains, {.sweeps = sweeps}, states);
+    return backtest(training, fits, states, future, settings_.fit.seed, job_.threads());
   }
 
   EventSettings settings_;
   Make make_;
   FitJob job_{settings_.fit, files_read(settings_)};
   EventInputs inputs_{settings_};
-  EventCorpus events_ = make_event_corpus(inputs_.log, inputs_.step());
+  EventCorpus events_ = read_events();
+  std::vector<std::pair<Index, NewEvents>> compared_;
+  Backtest backtest_;
   std::optional<WordScale> scale_ = inputs_.scale(events_);
   std::optional<ConflictCases> cases_ = inputs_.conflict_cases(events_);
 };

@@ -2,7 +2,8 @@
 
 #include "commands.hpp"
 #include "output_folder.hpp"
-#include "progress_bar.hpp"
+#include "report.hpp"
+#include "runner.hpp"
 
 #include <bayestext/analysis/held_out_tokens.hpp>
 #include <bayestext/core/version.hpp>
@@ -10,8 +11,6 @@
 #include <bayestext/io/write_results.hpp>
 #include <bayestext/run/chains.hpp>
 
-#include <atomic>
-#include <csignal>
 #include <iomanip>
 #include <iostream>
 #include <optional>
@@ -20,29 +19,66 @@
 
 namespace bayestext::cli {
 
-/// What all fits share: the run with its progress bar, the common files and the closing words.
+/// What all fits share: the run with its checkpoint, the common files and the closing words.
 class FitJob {
  public:
   /// `inputs` are the files that the fit reads, which it must not replace.
-  FitJob(const FitSettings& settings, const std::vector<std::optional<std::string>>& inputs)
+  FitJob(const FitSettings& settings, const InputFiles& inputs)
       : settings_(settings),
         folder_(settings.output,
-                {"summary.json",   "components.tsv",    "contexts.tsv",  "documents.tsv",
-                 "trace.csv",      "diagnostics.tsv",   "modes.tsv",     "curves.tsv",
-                 "heldout.tsv",    "frames.tsv",        "phrases.tsv",   "quality.tsv",
-                 "examples.tsv",   "intervals.tsv",     "groups.tsv",    "tokens.tsv",
-                 "seeds.tsv",      "truth.png",         "posterior.png", "perplexity.tsv",
-                 "perplexity.svg", "log_likelihood.svg"},
-                inputs) {}
+                {"summary.json",       "components.tsv",     "contexts.tsv",  "documents.tsv",
+                 "trace.csv",          "diagnostics.tsv",    "modes.tsv",     "curves.tsv",
+                 "heldout.tsv",        "frames.tsv",         "phrases.tsv",   "quality.tsv",
+                 "examples.tsv",       "intervals.tsv",      "groups.tsv",    "tokens.tsv",
+                 "seeds.tsv",          "truth.png",          "posterior.png", "perplexity.tsv",
+                 "perplexity.svg",     "log_likelihood.svg", "report.html",   "model.bin",
+                 Checkpoint::file_name},
+                inputs),
+        checkpoint_(settings, inputs) {}
 
   [[nodiscard]] const OutputFolder& folder() const { return folder_; }
   [[nodiscard]] Json& summary() { return summary_; }
   [[nodiscard]] Index threads() const { return threads_or_all(settings_.threads); }
-  [[nodiscard]] static bool stopped() { return interrupted != 0; }
+  [[nodiscard]] Json& report() { return report_; }
+  [[nodiscard]] bool finished() const { return finished_; }
   [[nodiscard]] RunOptions run_options() const {
     return {settings_.sweeps.value_or(default_sweeps_), settings_.warmup, settings_.thin};
   }
   void set_default_sweeps(Index sweeps) { default_sweeps_ = sweeps; }
+
+  /// The draws of the main fit.
+  [[nodiscard]] Index draws() const {
+    Progress progress(run_options());
+    if (const auto total = checkpoint_.sweeps()) progress.set_sweeps(*total);
+    return progress.draws;
+  }
+
+  /// Calls `make` to fill `result`, unless an earlier process has saved it.
+  template <class Result, class Make>
+  void once(const std::string& name, Result& result, const Make& make) {
+    const io::Describe describe = [&result](State& state) { result.state(state); };
+    if (checkpoint_.keep(name, describe)) return;
+    checkpoint_.drop(name);
+    make();
+    checkpoint_.keep(name, describe);
+  }
+
+  /// `observer_bytes` is for one chain.
+  template <class Model>
+  void require_room(const Corpus& corpus, Index components, double observer_bytes) const {
+    // A run without a real end is one that the user means to stop.
+    const Index traced =
+        std::min<Index>(checkpoint_.sweeps().value_or(run_options().sweeps), 100'000);
+    const auto trace = static_cast<double>(traced * (components + 16) * Index{sizeof(double)});
+    const Index chains =
+        require_between("the number of chains", settings_.chains, 1, limits::chains);
+    require_memory(concat("a fit of ", components, " components to ", corpus.contexts(),
+                          " contexts and ", corpus.vocabulary().size(), " words",
+                          chains > 1 ? concat(", in ", chains, " chains,") : ""),
+                   static_cast<double>(chains) *
+                       (Model::bytes(corpus, components) + Posterior::bytes(corpus, components) +
+                        trace + observer_bytes));
+  }
 
   template <class Make>
   [[nodiscard]] auto chains(const Make& make, std::optional<Index> count = {}) const {
@@ -50,26 +86,26 @@ class FitJob {
                        {.seed = settings_.seed, .threads = settings_.threads}, make);
   }
 
-  /// Fits the chains under a progress bar. Ctrl-C ends them early.
+  /// A fit that comes before the main one, and is of no use unless it is whole.
   template <class Model, class... ObserverLists>
-  std::vector<Fit> sample(const std::string& label, Chains<Model>& chains,
-                          const RunOptions& options, ObserverLists&... observers) {
-    std::signal(SIGINT, interrupt);
-    std::signal(SIGTERM, interrupt);
-    ProgressBar bar(label, chains.size() * Schedule(options).sweeps(), settings_.output.quiet);
-    std::vector progress(chains.size(), [&bar](const Model&, const Progress&) {
-      bar.advance();
-      return stopped() ? Control::stop : Control::proceed;
-    });
-    return fit_chains(chains, options, observers..., progress);
+  std::vector<Fit> side_run(const std::string& name, Chains<Model>& chains,
+                            const RunOptions& options, ObserverLists&... observers) {
+    begin();
+    std::vector<Fit> fits =
+        run_stage({name, options, {}, settings_.output.quiet}, checkpoint_, chains, observers...);
+    if (stop_signal != 0) throw Stopped{report_stop("before the main fit")};
+    return fits;
   }
 
   /// The main fit: samples, pools, judges convergence and writes the common tables.
   template <class Model, class... ObserverLists>
   PooledFit run(Chains<Model>& chains, ObserverLists&... observers) {
     const Index threads_each = chains.models.front().threads();
-    std::vector<Fit> fits = sample("", chains, run_options(), observers...);
-    if (stopped()) keep_furthest(fits, chains.models, observers...);
+    begin();
+    std::vector<Fit> fits =
+        run_stage({"fit", run_options(), checkpoint_.sweeps(), settings_.output.quiet}, checkpoint_,
+                  chains, observers...);
+    finished_ = fits.front().progress.finished();
     summarise(fits, std::min(chains.side_by_side, chains.size()), threads_each);
     PooledFit pooled = pool(std::move(fits));
     write_tables(pooled);
@@ -105,8 +141,11 @@ class FitJob {
     summary_["convergence"] = {{"converged", convergence_.converged},
                                {"modes", fit.modes.size()},
                                {"verdict", convergence_.verdict}};
-    summary_["finished"] = !stopped();
+    summary_["finished"] = finished_;
     summary_["options"] = options();
+    summary_["notes"] = notes_;
+    write_report(folder_ / "report.html", std::move(report_), summary_, fit, convergence_);
+    summary_["total_seconds"] = watch_.seconds();
     folder_.write("summary.json", summary_);
     if (!settings_.output.quiet) {
       print_top_words(fit.posterior());
@@ -114,37 +153,28 @@ class FitJob {
         std::cout << '\n';
         for (const std::string& line : *lines) std::cout << line << '\n';
       }
-      std::cout << "\nResults are in " << settings_.output.directory << '\n';
+      std::cout << "\nResults are in " << settings_.output.directory
+                << "; open report.html there.\n";
     }
-    if (summary_["finished"] == true) return 0;
-    std::cerr << "bayestext: stopped early; the results cover what was done\n";
-    return 128 + interrupted;
+    return finished_ ? 0 : report_stop("early; the results cover what was done");
   }
 
  private:
-  static inline std::atomic<int> interrupted = 0;
-
-  static void interrupt(int signal) {
-    interrupted = signal;
-    std::signal(signal, SIG_DFL);  // A second one ends the program at once.
+  /// Earlier results go only now that the inputs and options have proved good.
+  void begin() {
+    static_cast<void>(draws());
+    catch_stop_signals();
+    if (std::exchange(begun_, true)) return;
+    checkpoint_.save();
+    folder_.clear_all_but(checkpoint_.enabled() ? Checkpoint::file_name : "");
   }
 
-  /// After a stop, a chain that has hardly begun must not pass for a result.
-  template <class... Lists>
-  void keep_furthest(std::vector<Fit>& fits, Lists&... lists) {
-    const Index all = std::ssize(fits);
-    Index furthest = 0;
-    for (const Fit& fit : fits) furthest = std::max(furthest, fit.progress.sweep);
-    for (Index i = all - 1; i >= 0; --i) {
-      if (fits[i].progress.sweep == furthest) continue;
-      const auto drop = [i](auto& list) {
-        if (!list.empty()) list.erase(list.begin() + i);
-      };
-      (drop(fits), ..., drop(lists));
-    }
-    if (std::ssize(fits) < all) {
-      note("Kept the ", fits.size(), " of ", all, " chains that got furthest.");
-    }
+  [[nodiscard]] int report_stop(const char* when) const {
+    std::cerr << "bayestext: stopped " << when;
+    if (checkpoint_.enabled())
+      std::cerr << ". To go on: bayestext resume " << settings_.output.directory;
+    std::cerr << '\n';
+    return 128 + stop_signal;
   }
 
   void summarise(const std::vector<Fit>& fits, Index side_by_side, Index threads_each) {
@@ -175,7 +205,7 @@ class FitJob {
 
   void write_tables(const PooledFit& fit) {
     convergence_ = assess_convergence(fit);
-    folder_.clear();
+    folder_.clear_all_but(Checkpoint::file_name);
     io::write_components(folder_ / "components.tsv", fit.posterior(), settings_.top_words);
     io::write_traces(folder_ / "trace.csv", fit.traces);
     io::write_diagnostics(folder_ / "diagnostics.tsv", convergence_);
@@ -194,6 +224,7 @@ class FitJob {
       }
       if (!typed.empty()) options[name] = typed.size() == 1 ? typed.front() : typed;
     }
+    if (const auto total = checkpoint_.sweeps()) options["sweeps"] = *total;
     return options;
   }
 
@@ -214,7 +245,12 @@ class FitJob {
 
   FitSettings settings_;
   Index default_sweeps_ = RunOptions().sweeps;
+  Stopwatch watch_;
   OutputFolder folder_;
+  Checkpoint checkpoint_;
+  bool begun_ = settings_.resume.has_value();
+  bool finished_ = false;
+  Json report_ = Json::object();
   Json summary_ = {
       {"version", version}, {"command", settings_.command}, {"dropped_rows", Json::object()}};
   std::vector<std::string> notes_;

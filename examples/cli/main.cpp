@@ -6,6 +6,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <csignal>
 #include <exception>
 #include <iostream>
 #include <limits>
@@ -42,6 +43,7 @@ void record_options(const CLI::App& command, FitSettings& fit) {
 
 void add_input(CLI::App& command, FitSettings& fit, const std::vector<std::string>& formats) {
   add_choice(command, "--format", fit.format, formats, "Of the input, which may be gzipped");
+  command.add_flag("--header", fit.header, "A table whose columns go by position has a header");
   command.add_option("--heldout", fit.heldout, "A file in the same format to score");
 }
 
@@ -59,7 +61,18 @@ void add_fit(CLI::App& command, FitSettings& fit, const std::string& sweeps) {
                   "Rows for each component in components.tsv (default: all)")
       ->check(CLI::Range(Index{1}, limits::words).description(""))
       ->default_str("");
+  CLI::Option* every =
+      command
+          .add_option("--checkpoint-every", fit.checkpoint_seconds,
+                      "Seconds between saves (default: 30, or more if saving is slow)")
+          ->check(CLI::Range(0.0, 1e9).description(""));
+  command.add_flag("--no-checkpoint", fit.no_checkpoint, "Save nothing to resume from")
+      ->excludes(every);
   command.parse_complete_callback([&] {
+    if (const auto& resume = fit.resume) {
+      fit.output = {resume->directory, true, resume->quiet};
+      fit.threads = resume->threads.value_or(fit.threads);
+    }
     fit.command = command.get_name();
     record_options(command, fit);
     for (const CLI::App* group : command.get_subcommands({})) record_options(*group, fit);
@@ -70,6 +83,8 @@ void add_fit(CLI::App& command, FitSettings& fit, const std::string& sweeps) {
 void add_event_filters(CLI::App& group, EventSettings& events) {
   group.add_option("--actor-map", events.actor_map,
                    "New names for actors, with the columns from and to");
+  group.add_option("--actor-letters", events.actor_letters,
+                   "Cut actors to this length, as 3 turns ISRGOV into ISR; 0 for none");
   group.add_option("--since", events.since, "First day to keep");
   group.add_option("--until", events.until, "Last day to keep");
   group.add_flag("--drop-self-dyads", events.drop_self_dyads,
@@ -120,16 +135,17 @@ void add_events(CLI::App& command, EventSettings& events) {
       ->allow_extra_args(false)
       ->default_str("");
   add_fit(command, events.fit, "10000, or 4000 above 100000 events");
-  add_input(command, events.fit, {"table", "acl"});
+  add_input(command, events.fit, {"table", "acl", "icews", "gdelt", "keds"});
   add_choice(command, "--model", events.model, {"smoothed", "vanilla"},
              "With or without smoothing in time");
   add_choice(command, "--step", events.step, {"day", "week", "month", "year"},
              "Weeks start on Monday");
-  command.add_option("--date-column", events.date_column, "Name of that column");
-  command.add_option("--source-column", events.source_column, "Name of that column");
-  command.add_option("--target-column", events.target_column, "Name of that column");
-  command.add_option("--word-column", events.word_column, "Name of that column");
-  command.add_option("--date-format", events.date_format, "Such as %d/%m/%Y");
+  command.add_option("--date-column", events.date_column, "Its name, or its position from 1");
+  command.add_option("--source-column", events.source_column, "Likewise");
+  command.add_option("--target-column", events.target_column, "Likewise");
+  command.add_option("--word-column", events.word_column, "Likewise");
+  command.add_option("--date-format", events.date_format,
+                     "Such as %d/%m/%Y, or excel for day numbers");
   command.add_flag("--skip-bad-rows", events.skip_bad_rows,
                    "Count and drop rows with a bad date or a blank field");
   command.add_option("--b", events.b, "Word prior, summed over the vocabulary");
@@ -163,6 +179,8 @@ void add_match(CLI::App& command, MatchSettings& match) {
   add_output(command, match.output);
 }
 
+std::vector<std::string> document_formats() { return {"table", "tokens", "uci", "ldac", "mm"}; }
+
 void add_text(CLI::App& group, TextSettings& text) {
   group.add_flag("--keep-markup", text.keep_markup, "Leave HTML and BBCode in the text");
   group.add_flag("--keep-links", text.keep_links, "Leave web addresses in the text");
@@ -194,15 +212,15 @@ void add_document_results(CLI::App& group, DocumentSettings& documents) {
 void add_lda(CLI::App& command, DocumentSettings& documents, const std::string& example) {
   command.footer("A prior that is given stays fixed; one left out is learned.\nExample: " +
                  example);
-  command.add_option("file", documents.file, "Documents; a table has the columns id and text")
+  command.add_option("files", documents.files, "Documents; a table has the columns id and text")
       ->required();
   command.add_option("--topics", documents.topics, "Number of topics")->required()->default_str("");
   add_fit(command, documents.fit, "1000");
-  add_input(command, documents.fit, {"table", "tokens", "uci", "ldac"});
-  command.add_option("--vocab", documents.vocabulary, "One word a line, for uci and ldac");
+  add_input(command, documents.fit, document_formats());
+  command.add_option("--vocab", documents.vocabulary, "One word a line, for uci, ldac and mm");
   command.add_option("--id-column", documents.id_column,
-                     "Name of that column (default: id, if there is one)");
-  command.add_option("--text-column", documents.text_column, "Name of that column");
+                     "Its name, or its position from 1 (default: id, if there is one)");
+  command.add_option("--text-column", documents.text_column, "Likewise");
   command.add_option("--alpha", documents.alpha, "Prior of each topic in a document");
   command.add_option("--beta", documents.beta, "Prior of each word in a topic");
   command.add_option("--seeds", documents.seeds,
@@ -249,6 +267,33 @@ void add_jti(CLI::App& command, DocumentSettings& documents) {
                      "Warm-up sweeps between moves across the families; 0 for none");
 }
 
+void add_infer(CLI::App& command, InferSettings& infer) {
+  command.footer("Example: bayestext infer results new_posts.csv --out new_results");
+  command.add_option("model", infer.model, "A folder from lda or jti, or its model.bin")
+      ->required();
+  command.add_option("files", infer.files, "New documents")->required();
+  add_output(command, infer.output);
+  command.add_option("--format", infer.format, "Default: as in training")
+      ->transform(CLI::IsMember(document_formats(), CLI::ignore_case));
+  command.add_option("--vocab", infer.vocabulary, "Likewise");
+  command.add_option("--id-column", infer.id_column, "Likewise");
+  command.add_option("--text-column", infer.text_column, "Likewise");
+  command.add_flag("--header", infer.header, "A table whose columns go by position has a header");
+  command.add_option("--sweeps", infer.sweeps, "For each document; the second half is averaged");
+  command.add_option("--threads", infer.threads, "0 for all cores; results do not depend on it");
+  add_seed(command, infer.seed);
+}
+
+void add_resume(CLI::App& command, ResumeSettings& resume) {
+  command.footer("Example: bayestext resume results --sweeps 20000");
+  command.add_option("folder", resume.directory, "The --out of a fit")->required();
+  command.add_option("--sweeps", resume.sweeps, "A new total; warm-up and thinning stay");
+  command.add_option("--threads", resume.threads, "Default: as before");
+  command.add_flag("--saved-data", resume.saved_data,
+                   "Go on with the checkpoint's data, although an input file has changed");
+  command.add_flag("--quiet", resume.quiet, "Print nothing but errors");
+}
+
 void add_pixels(CLI::App& command, PixelSettings& pixels) {
   command.footer("Example: bayestext pixels --out bars");
   add_fit(command, pixels.fit, "1000, or 2000 with --handout-priors");
@@ -258,6 +303,7 @@ void add_pixels(CLI::App& command, PixelSettings& pixels) {
 }
 
 void add_simulated_events(CLI::App& command, SimulatedEventSettings& events) {
+  command.footer("Example: bayestext simulate events --frames 5 --dyads 20 --out data");
   add_output(command, events.output);
   add_seed(command, events.seed);
   add_choice(command, "--model", events.model, {"smoothed", "vanilla"},
@@ -273,6 +319,7 @@ void add_simulated_events(CLI::App& command, SimulatedEventSettings& events) {
 }
 
 void add_simulated_lda(CLI::App& command, SimulatedDocumentSettings& documents) {
+  command.footer("Example: bayestext simulate " + command.get_name() + " --topics 7 --out data");
   add_output(command, documents.output);
   add_seed(command, documents.seed);
   command.add_option("--topics", documents.topics, "Number of topics");
@@ -290,7 +337,10 @@ void add_simulated_jti(CLI::App& command, SimulatedDocumentSettings& documents) 
   command.add_option("--gamma-b", documents.gamma_b, "The switch's prior count for intentions");
 }
 
-int run(int argc, char** argv) {
+/// With `resumed`, the fit that `arguments` started goes on from its checkpoint.
+// NOLINTNEXTLINE(misc-no-recursion)
+int run(const std::vector<std::string>& arguments,
+        const std::optional<ResumeSettings>& resumed = {}) {
   CLI::App app("Bayesian text models", "bayestext");
   app.set_version_flag("--version", std::string(version));
   app.require_subcommand(1);
@@ -307,15 +357,28 @@ int run(int argc, char** argv) {
   EventSettings events;
   DocumentSettings jti;
   DocumentSettings lda;
+  PixelSettings pixels;
+  for (FitSettings* fit : {&events.fit, &jti.fit, &lda.fit, &pixels.fit}) {
+    fit->arguments = arguments;
+    fit->resume = resumed;
+  }
   add_events(command(app, "events", "Fit the international-events model", events, fit_events),
              events);
   add_jti(command(app, "jti", "Fit the Joint Topic-Intention model", jti, fit_jti), jti);
   add_lda(command(app, "lda", "Fit latent Dirichlet allocation", lda, fit_lda), lda,
           "bayestext lda posts.csv --topics 20 --out results");
 
-  PixelSettings pixels;
   add_pixels(command(app, "pixels", "Watch JTI find bars in a 5 by 5 grid", pixels, fit_pixels),
              pixels);
+
+  InferSettings infer;
+  add_infer(
+      command(app, "infer", "Apply a fitted LDA or JTI to new documents", infer, infer_documents),
+      infer);
+  ResumeSettings resume;
+  CLI::App& resume_command =
+      *app.add_subcommand("resume", "Go on with a fit, or extend a finished one");
+  add_resume(resume_command, resume);
 
   MatchSettings match;
   add_match(command(app, "match", "Score dependency paths by a lexicon of verb patterns", match,
@@ -334,19 +397,22 @@ int run(int argc, char** argv) {
   add_simulated_lda(command(simulate, "lda", "Write texts.tsv", drawn, simulate_lda), drawn);
 
   try {
-    app.parse(argc, argv);
+    app.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }
-  return status;
+  return resume_command.parsed() ? run(saved_arguments(resume.directory), resume) : status;
 }
 
 }  // namespace
 }  // namespace bayestext::cli
 
 int main(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // A file past its quota is then an error like a full disk.
   try {
-    return bayestext::cli::run(argc, argv);
+    return bayestext::cli::run({argv + 1, argv + argc});
+  } catch (const bayestext::cli::Stopped& stopped) {
+    return stopped.status;
   } catch (const std::bad_alloc&) {
     std::cerr << "bayestext: out of memory; expected fewer components or less data\n";
   } catch (const std::exception& error) {

@@ -4,9 +4,12 @@
 
 #include <bayestext/io/table_writer.hpp>
 
+#include <dirent.h>
+#include <sys/file.h>
 #include <nlohmann/json.hpp>
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,13 +17,14 @@
 namespace bayestext::cli {
 
 using Json = nlohmann::ordered_json;
+using InputFiles = std::vector<std::optional<std::string>>;
 
 /// The folder for one command's files. It is checked at once, so that no fit runs in vain.
 class OutputFolder {
  public:
   /// `names` are all the files that the command may write, and `inputs` those that it reads.
   OutputFolder(const OutputSettings& settings, std::vector<std::string> names,
-               const std::vector<std::optional<std::string>>& inputs = {})
+               const InputFiles& inputs = {})
       : directory_(settings.directory), names_(std::move(names)) {
     for (const std::string& name : names_) {
       const io::Path path = *this / name;
@@ -40,14 +44,21 @@ class OutputFolder {
     if (error) {
       fail("--out ", settings.directory, ": cannot be made a folder (", error.message(), ")");
     }
+    lock_.reset(opendir(directory_.c_str()));
+    if (lock_ && flock(dirfd(lock_.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+      fail(settings.directory,
+           " is in use by another bayestext; expected that to end, or another --out");
+    }
     const io::OutputFile probe(*this / names_.front());
   }
 
   [[nodiscard]] io::Path operator/(const std::string& name) const { return directory_ / name; }
 
   /// Removes an earlier run's files, so that none passes for part of this one.
-  void clear() const {
-    for (const std::string& name : names_) std::filesystem::remove(*this / name);
+  void clear_all_but(const std::string& kept) const {
+    for (const std::string& name : names_) {
+      if (name != kept) std::filesystem::remove(*this / name);
+    }
   }
 
   void write(const std::string& name, const Json& json) const {
@@ -58,8 +69,13 @@ class OutputFolder {
   }
 
  private:
+  struct Close {
+    void operator()(DIR* folder) const { closedir(folder); }
+  };
+
   io::Path directory_;
   std::vector<std::string> names_;
+  std::unique_ptr<DIR, Close> lock_;
 };
 
 }  // namespace bayestext::cli

@@ -19,9 +19,16 @@ namespace {
 class Snapshots {
  public:
   struct Snapshot {
-    Index sweep;
+    Index sweep = 0;
     ComponentTable phi;
-    double perplexity;
+    double perplexity = 0;
+
+    void state(State& state) {
+      state("sweep", sweep);
+      state("phi", phi);
+      state("perplexity", perplexity);
+      require_size("a picture", phi.rows(), pixels::side * pixels::side);
+    }
   };
 
   Snapshots(const Corpus& heldout, Index every, Index report_every)
@@ -43,6 +50,7 @@ class Snapshots {
   }
 
   [[nodiscard]] const std::vector<Snapshot>& all() const { return all_; }
+  void state(State& state) { state("all", all_); }
 
  private:
   Corpus heldout_;
@@ -78,6 +86,19 @@ void write_pictures(const OutputFolder& folder, const PooledFit& fit, const Snap
              log_joint);
 }
 
+Json pixel_pages(const Posterior& posterior, const Snapshots& snapshots) {
+  const auto picture = [](const ComponentTable& phi) {
+    return packed(phi.reshaped().cast<float>(), 0, 1.0F / pixels::side);
+  };
+  Json states = Json::array();
+  for (const auto& [sweep, phi, perplexity] : snapshots.all()) {
+    states.push_back({{"sweep", sweep}, {"phi", picture(phi)}, {"perplexity", perplexity}});
+  }
+  return {{"truth", picture(pixels::bars(posterior.components()))},
+          {"posterior", picture(posterior.phi())},
+          {"states", states}};
+}
+
 void report_bars(FitJob& job, const Posterior& posterior) {
   const std::vector<pixels::BarMatch> matches = pixels::match_bars(posterior);
   Index found = 0;
@@ -105,9 +126,11 @@ int fit_bars(const PixelSettings& settings, Corpus (*draw)(Rng&, Index), Index d
     fit.thin = fit.thin.value_or(std::clamp<Index>(*fit.sweeps - *fit.warmup, 1, 10));
   }
   FitJob job(fit, {});
+  Corpus corpus;
+  Corpus heldout;
   Rng rng(fit.seed);
-  const Corpus corpus = draw(rng, documents);
-  const Corpus heldout = draw(rng, 100);
+  job.once("corpus", corpus, [&] { corpus = draw(rng, documents); });
+  job.once("heldout", heldout, [&] { heldout = draw(rng, 100); });
   auto chains = job.chains([&](const ChainOptions& chain) { return make_model(corpus, chain); });
   // Only the first chain is pictured, and a very long run in at most 1,000 pictures.
   std::vector snapshots(chains.size(), Snapshots(heldout, 0, 0));
@@ -116,6 +139,7 @@ int fit_bars(const PixelSettings& settings, Corpus (*draw)(Rng&, Index), Index d
   const PooledFit result = job.run(chains, snapshots);
   io::write_documents(job.folder() / "documents.tsv", result.posterior());
   write_pictures(job.folder(), result, snapshots.front());
+  job.report()["pixels"] = pixel_pages(result.posterior(), snapshots.front());
   report_bars(job, result.posterior());
   const Inferrer inferrer(chains.models[result.modes.front().chains.front()].prior(),
                           result.posterior());

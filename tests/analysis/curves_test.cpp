@@ -9,8 +9,7 @@ namespace {
 template <class Model>
 std::vector<Curve> fitted_curves(Chains<Model> chains, const EventCorpus& events,
                                  const RunOptions& run, const CurveOptions& options) {
-  const CurvePlan plan(events, chains.models[0].components(), chains.size(), Schedule(run).draws(),
-                       options);
+  const CurvePlan plan(events, chains.models[0].components(), chains.size(), options);
   std::vector draws(chains.size(), CurveDraws(plan));
   const PooledFit pooled = pool(fit_chains(chains, run, draws));
   return summarise_curves(draws, pooled, {.threads = 1});
@@ -153,7 +152,7 @@ TEST_CASE("frame curves follow the pooled numbering, and the chains' posterior m
   const EventCorpus events = simulated_events(
       {.dyads = 2, .weeks = 40, .events_per_week = 20, .words = 30}, {.frames = 2, .sigma2 = 2});
   auto chains = smoothed_chains(events, 6, 2);
-  std::vector draws(6, CurveDraws(CurvePlan(events, 2, 6, 50, {.dyads = {events.dyads[1]}})));
+  std::vector draws(6, CurveDraws(CurvePlan(events, 2, 6, {.dyads = {events.dyads[1]}})));
   const PooledFit pooled = pool(fit_chains(chains, {.sweeps = 150, .warmup = 100}, draws));
   REQUIRE(std::ranges::count(pooled.orders, std::vector<Index>{1, 0}) > 0);
   const std::vector<Curve> curves = summarise_curves(draws, pooled);
@@ -167,16 +166,15 @@ TEST_CASE("curves keep within their memory") {
   const EventCorpus events =
       simulated_events({.dyads = 50, .weeks = 100, .events_per_week = 2}, {});
   const WordScale scale({{"w000", 1}}, events.corpus.vocabulary());
-  const CurvePlan plan(events, 5, 2, 250, {.scale = scale, .megabytes = 8});
+  const CurvePlan plan(events, 5, 2, {.scale = scale, .megabytes = 8});
   CHECK(plan.draws() < 250);
-  CHECK(CurvePlan(events, 5, 2, 250, {.megabytes = 8}).draws() == 125);
+  CHECK(CurvePlan(events, 5, 2, {.megabytes = 8}).draws() == 125);
   CHECK(plan.draws() * 4 * 2 * plan.curves() * plan.steps() <= 8'000'000);
   CHECK(plan.frame_curve(events.busiest_series().front(), 0) != CurvePlan::none);
   CHECK(plan.frame_curve(events.busiest_series().back(), 0) == CurvePlan::none);
-  check_refused([&] { CurvePlan(events, 5, 2, 250, {.scale = scale, .megabytes = 1}); },
-                {"need 2 MB", "may use 1"});
-  check_refused([&] { CurvePlan(events, 5, 2, 250, {.dyads = {{"X", "Y"}}}); },
-                {"X:Y has no events"});
+  check_refused([&] { CurvePlan(events, 5, 2, {.scale = scale, .megabytes = 1}); },
+                {"need 3 MB", "may use 1"});
+  check_refused([&] { CurvePlan(events, 5, 2, {.dyads = {{"X", "Y"}}}); }, {"X:Y has no events"});
 }
 
 TEST_CASE("a backtest beats its baselines on drifting data, and does not see what it scores",

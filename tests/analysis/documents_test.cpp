@@ -121,12 +121,12 @@ TEST_CASE("intervals of shares match the Beta quantiles, over one chain or sever
     model.set_assignments(std::vector<Component>(corpus.words().begin(), corpus.words().end()));
     return model;
   });
-  std::vector intervals(count, ShareIntervals(corpus.contexts(), {0, 2}, {0.9, count}));
+  std::vector intervals(count, ShareIntervals(corpus.contexts(), {0, 2}, count));
   const PooledFit fit = pool(fit_chains(chains, {.sweeps = 200, .warmup = 0}, intervals));
   const ShareIntervals all = pooled(intervals, fit);
   Eigen::Array2d below(0, 0);
   for (Index d = 0; d < corpus.contexts(); ++d) {
-    const auto [lower, upper] = all(d, 0);
+    const auto [lower, upper] = all.interval(d, 0);
     const Eigen::Array2d ends(lower, upper);
     below += ends.pow(5) * (6 - 5 * ends) / 300;  // The distribution function of Beta(5, 2).
   }

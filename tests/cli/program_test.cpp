@@ -87,15 +87,20 @@ TEST_CASE("bad usage and bad input get one clear message, and nothing is lost") 
   CHECK(program.read("out/components.tsv") == first);
 }
 
-TEST_CASE("an interrupted fit keeps what it has") {
+TEST_CASE("every command's help has an example") {
   const Program program;
-  program.write("in.txt", "a b\n");
-  CHECK(program.status("lda in.txt --format tokens --topics 2 --sweeps 100000000 --chains 3 "
-                       "--threads 1 --out out",
-                       "timeout --foreground --preserve-status -s INT 2") == 130);
-  CHECK(program.json("out/summary.json")["finished"] == false);
-  CHECK(program.json("out/summary.json")["chains"] == 1);
-  CHECK(program.rows("out/documents.tsv").size() == 2);
+  for (const std::string command : {"events", "jti", "lda", "pixels", "infer", "resume", "match",
+                                    "simulate events", "simulate jti", "simulate lda"}) {
+    program.succeeds(command + " --help");
+    check_mentions(program.read("stdout"), {"Example: bayestext " + command});
+  }
+}
+
+TEST_CASE("a fit that cannot fit in memory is refused before it starts") {
+  const Program program;
+  program.write("in.uci", "20000000\n1\n1\n1 1 1\n");
+  program.refuses("lda in.uci --format uci --topics 10000 --out out", 1,
+                  {"10000 components", "needs about", "GB"});
 }
 
 }  // namespace bayestext::test

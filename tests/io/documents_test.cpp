@@ -17,7 +17,7 @@ std::string listing(const Corpus& corpus) {
 }
 
 std::string whole_texts(std::string_view text) {
-  const io::TextTable table = io::read_texts(Scratch().write("in", text));
+  const io::TextTable table = io::read_texts({Scratch().write("in", text)});
   std::string all;
   for (std::size_t i = 0; i < table.ids.size(); ++i)
     all += concat(table.ids[i], ": ", table.texts[i], ';');
@@ -58,6 +58,32 @@ TEST_CASE("tokens, UCI and LDA-C files give the same documents") {
   CHECK(listing(io::read_ldac(scratch.write("l", "2 0:2 1:1\n0\n1 2:1\n"), words)) == expected);
   CHECK(listing(io::read_uci(scratch / "u")) == "1: 1 1 2;2:;3: 3;");
   CHECK(listing(io::read_ldac(scratch / "l")) == "1: 0 0 1;2:;3: 2;");
+}
+
+TEST_CASE("every layout of Matrix Market gives the same documents, and only whole counts pass") {
+  const Scratch scratch;
+  const auto read = [&](const std::string& text, const std::optional<Vocabulary>& words = {}) {
+    return listing(
+        io::read_matrix_market(scratch.write("m", "%%MatrixMarket matrix " + text), words));
+  };
+  const std::string expected = "1: 1 1 2;2: 3;";
+  CHECK(read("coordinate real general\n% note\n2 3 3\n2 3 1\n1 1 2.0\n1 2 1e0\n") == expected);
+  CHECK(read("array integer general\n2 3\n2\n0\n1\n0\n0\n1\n") == expected);
+  CHECK(read("coordinate pattern symmetric\n2 2 2\n1 1\n2 1\n") == "1: 1 2;2: 1;");
+  const Vocabulary words = io::read_vocabulary(scratch.write("v", "a\nb\nc\n"));
+  CHECK(read("coordinate integer general\n3 2 2\n3 1 2\n1 2 1\n", words) == "1: c c;2: a;");
+  for (const std::string count : {"0.37", "-1"}) {
+    check_refused([&] { read("coordinate real general\n1 1 1\n1 1 " + count); }, {"line 3", count});
+  }
+  check_refused([&] { read("coordinate complex general\n"); }, {"line 1", "complex"});
+}
+
+TEST_CASE("texts may come from several files, with columns by position") {
+  const Scratch scratch;
+  const std::vector paths{scratch.write("a", "x;one\n"), scratch.write("b", "id,text\ny,two\n")};
+  const io::TextTable table = io::read_texts(paths, {"1", "2"});
+  CHECK(table.ids == std::vector<std::string>{"x", "y"});
+  CHECK(table.texts == std::vector<std::string>{"one", "two"});
 }
 
 TEST_CASE("bad counts are refused by line, before any large allocation") {

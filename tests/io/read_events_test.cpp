@@ -81,6 +81,38 @@ TEST_CASE("a bad row is named, or counted on request") {
   check_refused([] { events_in("date,source,target,word\ncaf\xE9\n"); }, {"line 2", "UTF-8"});
 }
 
+TEST_CASE("event columns may go by position, with or without a header") {
+  const io::EventFileOptions options{io::EventFormat::table, "2", "3", "4", "1"};
+  const std::string rows = "010,2021-03-04,A,B\n10,2021-12-25,B,A\n";
+  CHECK(events_in(rows, options) == two_events);
+  CHECK(events_in("code,day,from,to\n" + rows, options) == two_events);
+  CHECK(events_in(dated("44259", "44555"), {.date_format = "excel"}) == two_events);
+}
+
+TEST_CASE("exports of ICEWS, GDELT and KEDS count the rows that are no event between countries") {
+  using enum io::EventFormat;
+  CHECK(events_in("Event ID\tEvent Date\tSource Country\tCAMEO Code\tTarget Country\n"
+                  "1\t2018-01-01\tChad\t42\tMali\n2\t2018-01-01\tNA\t190\tMali\n3\t2018-01-"
+                  "02\tChad\t190\t\n",
+                  {icews}) == "2018-01-01 Chad Mali 042;no source country=1;no target country=1;");
+  for (const std::size_t fields : {57, 58, 61}) {
+    std::vector<std::string> row(fields, "x");
+    row[1] = "20140701";
+    row[6] = "\"caf\xE9";
+    row[7] = "FRA";
+    row[17] = "DEU";
+    row[26] = "0231";
+    const std::string whole = joined(row, "\t");
+    row[17].clear();
+    CHECK(events_in(whole + '\n' + joined(row, "\t"), {gdelt}) ==
+          "2014-07-01 FRA DEU 0231;no target country=1;");
+  }
+  check_refused([] { events_in("1\t20140701\tFRA\n", {gdelt}); }, {"line 1", "57, 58 or 61"});
+  CHECK(events_in("790415\tDOC\tDOC\t999\tnote\r790415\tISRGOV\tLEB\t223\r020101\tLEB\tISR\t031\r",
+                  {.format = keds, .actor_letters = 3}) ==
+        "1979-04-15 ISR LEB 223;2002-01-01 LEB ISR 031;comment=1;");
+}
+
 TEST_CASE("gzipped files are read, and a cut one is refused") {
   const Scratch scratch;
   const io::Path path = scratch / "in.gz";

@@ -37,6 +37,11 @@ class Scratch {
     return std::string(io::TextFile(path_ / name).text());
   }
 
+  [[nodiscard]] std::string bytes(const std::string& name) const {
+    std::ifstream in(path_ / name, std::ios::binary);
+    return {std::istreambuf_iterator<char>(in), {}};
+  }
+
   /// The file's rows, header first.
   [[nodiscard]] std::vector<std::vector<std::string>> rows(const std::string& name,
                                                            char separator = '\t') const {

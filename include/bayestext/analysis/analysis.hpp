@@ -9,6 +9,7 @@
 #include <bayestext/analysis/conflict.hpp>
 #include <bayestext/analysis/convergence.hpp>
 #include <bayestext/analysis/curves.hpp>
+#include <bayestext/analysis/document_model.hpp>
 #include <bayestext/analysis/document_summaries.hpp>
 #include <bayestext/analysis/frame_comparison.hpp>
 #include <bayestext/analysis/impurity.hpp>

@@ -42,6 +42,14 @@ struct Backtest {
   Index events = 0;
   /// Events whose word or dyad training never saw.
   Index skipped = 0;
+
+  void state(State& state) {
+    state("model", model);
+    state("last_value", last_value);
+    state("average", average);
+    state("events", events);
+    state("skipped", skipped);
+  }
 };
 
 namespace detail {

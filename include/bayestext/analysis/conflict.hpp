@@ -7,6 +7,7 @@
 #include <bayestext/analysis/series_draw.hpp>
 #include <bayestext/core/event_corpus.hpp>
 #include <bayestext/math/logistic_regression.hpp>
+#include <bayestext/run/kept_draws.hpp>
 #include <bayestext/run/run.hpp>
 
 #include <Eigen/Core>
@@ -27,6 +28,14 @@ struct Dispute {
   Date start;
   Date end;
   int hostility = 0;
+
+  void state(State& state) {
+    state("source", dyad.source);
+    state("target", dyad.target);
+    date_state(state, "start", start);
+    date_state(state, "end", end);
+    state("hostility", hostility);
+  }
 };
 
 /// A case for each step of a period and each dyad whose two actors occur in the disputes, ordered
@@ -143,8 +152,8 @@ Eigen::ArrayXd detect_conflict(const ConflictCases& cases, Index draws,
 
 }  // namespace detail
 
-/// An observer that keeps some of one chain's draws of each case's shares: fifty, or as many as fit
-/// in `megabytes`. With `fill_gaps` a step without events gets a draw, and otherwise zeros.
+/// An observer that keeps some of one chain's draws of each case's shares: up to 64, or as many as
+/// fit in `megabytes`. With `fill_gaps` a step without events gets a draw, and otherwise zeros.
 class ConflictDraws {
  public:
   ConflictDraws(ConflictCases cases, bool fill_gaps, double megabytes = 128)
@@ -156,47 +165,55 @@ class ConflictDraws {
   void operator()(const Model& model, const Progress& progress) {
     const auto bytes =
         static_cast<double>(Index{sizeof(float)} * cases_.labels().size() * model.components());
-    if (!progress.is_draw_among(
-            static_cast<Index>(std::clamp(megabytes_ * 1e6 / bytes, 1.0, 50.0)))) {
-      return;
-    }
-    Eigen::ArrayXXf& draw =
-        draws_.emplace_back(Eigen::ArrayXXf::Zero(model.components(), cases_.labels().size()));
+    const std::span<float> draw =
+        draws_.next(progress, static_cast<Index>(std::clamp(megabytes_ * 1e6 / bytes, 1.0, 64.0)),
+                    model.components() * cases_.labels().size());
+    if (draw.empty()) return;
+    frames_ = model.components();
     const std::vector<Index> steps = steps_in(cases_.steps());
     parallel_for(std::ssize(cases_.series()), model.threads(), [&](Index place) {
       Rng rng(model.observer_key(purpose::conflict).child(place));
-      draw_series(model, cases_.series()[place], steps, rng,
-                  [&](Index i, const StepShares& shares) {
-                    if (fill_gaps_ || shares.observed) {
-                      draw.col(cases_.index(steps[i], place)) = as_array(shares.actual);
-                    }
-                  });
+      draw_series(
+          model, cases_.series()[place], steps, rng, [&](Index i, const StepShares& shares) {
+            if (fill_gaps_ || shares.observed) {
+              std::ranges::copy(shares.actual, &draw[frames_ * cases_.index(steps[i], place)]);
+            }
+          });
     });
   }
 
   [[nodiscard]] const ConflictCases& cases() const { return cases_; }
-  [[nodiscard]] Index draws() const { return std::ssize(draws_); }
+  [[nodiscard]] Index draws() const { return draws_.size(); }
 
   /// For the cases of the second half: one classifier is trained on all draws, and averaged over
   /// them.
   [[nodiscard]] Eigen::ArrayXd probabilities() const {
     require_at_least("the number of draws for conflict detection", draws(), 1);
-    const Index frames = draws_.front().rows();
     return detail::detect_conflict(cases_, draws(), [&](Range part) {
-      Eigen::MatrixXd features = Eigen::MatrixXd::Ones(draws() * part.size(), 1 + frames);
+      Eigen::MatrixXd features = Eigen::MatrixXd::Ones(draws() * part.size(), 1 + frames_);
       for (Index d = 0; d < draws(); ++d) {
-        features.block(d * part.size(), 1, part.size(), frames) =
-            draws_[d].middleCols(part.begin, part.size()).transpose().cast<double>();
+        features.block(d * part.size(), 1, part.size(), frames_) =
+            Eigen::Map<const Eigen::MatrixXf>(&draws_[d][frames_ * part.begin], frames_,
+                                              part.size())
+                .transpose()
+                .cast<double>();
       }
       return features;
     });
+  }
+
+  void state(State& state) {
+    state("frames", frames_);
+    draws_.state(state, require_between("the number of frames", frames_, 0, limits::components) *
+                            cases_.labels().size());
   }
 
  private:
   ConflictCases cases_;
   bool fill_gaps_;
   double megabytes_;
-  std::vector<Eigen::ArrayXXf> draws_;
+  Index frames_ = 0;
+  KeptDraws draws_;
 };
 
 /// The AUC on the period's second half. Each chain has its own classifier, so labels do not matter.

@@ -4,7 +4,7 @@
 #include <bayestext/analysis/series_draw.hpp>
 #include <bayestext/core/event_corpus.hpp>
 #include <bayestext/core/parallel.hpp>
-#include <bayestext/run/run.hpp>
+#include <bayestext/run/kept_draws.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -31,9 +31,8 @@ class CurvePlan {
  public:
   static constexpr Index none = -1;
 
-  /// `draws` are those of one chain.
-  CurvePlan(const EventCorpus& events, Index frames, Index chains, Index draws,
-            const CurveOptions& options)
+  /// It does not depend on the run's length, so that a run can be extended.
+  CurvePlan(const EventCorpus& events, Index frames, Index chains, const CurveOptions& options)
       : scale_(options.scale),
         frames_(require_components("the number of frames", frames)),
         steps_(events.panel().steps() + require_between("the forecast's length", options.forecast,
@@ -48,14 +47,13 @@ class CurvePlan {
                             require_between("the number of chains", chains, 1, limits::chains));
     for (const Dyad& dyad : options.dyads) add_frames(events.series_of(dyad));
     if (options.dyads.empty()) {
-      const double fit = room / 8 / static_cast<double>(2 * frames * draws);
+      const double fit = room / 8 / static_cast<double>(2 * frames * usual_draws);
       for (Index count = 0; const Index series : events.busiest_series()) {
         if (static_cast<double>(++count) <= std::max(fit, 1.0)) add_frames(series);
       }
     }
-    draws_ = static_cast<Index>(
-        std::min(static_cast<double>(draws), room / static_cast<double>(curves_)));
-    const Index fewest = std::min(draws, std::max<Index>(8, 40 / chains));
+    draws_ = static_cast<Index>(std::min(4.0 * usual_draws, room / static_cast<double>(curves_)));
+    const Index fewest = std::max<Index>(16, 64 / chains);
     if (draws_ < fewest) {
       fail(curves_, " curves of ", steps_, " steps need ",
            std::ceil(options.megabytes * static_cast<double>(fewest * curves_) / room),
@@ -76,8 +74,12 @@ class CurvePlan {
   /// Forecasts included.
   [[nodiscard]] Index steps() const { return steps_; }
   [[nodiscard]] Index curves() const { return curves_; }
-  /// Of each chain.
+  /// The most that each chain keeps.
   [[nodiscard]] Index draws() const { return draws_; }
+  /// For that many draws of one chain.
+  [[nodiscard]] double bytes(Index draws) const {
+    return static_cast<double>(Index{sizeof(float)} * curves_ * steps_ * std::min(draws, draws_));
+  }
 
   /// A quantity has two curves: this one for each step's own value, and the next for the trend.
   [[nodiscard]] Index score_curve(Index series) const {
@@ -88,6 +90,8 @@ class CurvePlan {
   }
 
  private:
+  static constexpr Index usual_draws = 256;
+
   static Index longest_forecast(const EventCorpus& events) {
     return std::clamp<Index>(
         events.calendar.step_of(make_date(9999, 12, 31)) + 1 - events.panel().steps(), 0,
@@ -116,13 +120,14 @@ class CurveDraws {
 
   template <class Model>
   void operator()(const Model& model, const Progress& progress) {
-    if (!progress.is_draw_among(plan_.draws())) return;
+    const std::span<float> draw =
+        draws_.next(progress, plan_.draws(), plan_.curves() * plan_.steps());
+    if (draw.empty()) return;
     require_size("the curves' list of frames", plan_.frames(), model.components());
     std::optional<FrameScores> scores;
     Rng score_rng(model.observer_key(purpose::score_weights));
     if (plan_.scale() != nullptr) scores.emplace(*plan_.scale(), model.words().counts(), score_rng);
 
-    std::vector<float>& draw = draws_.emplace_back(plan_.curves() * plan_.steps());
     const std::vector<Index> steps = steps_in({0, plan_.steps()});
     parallel_for(plan_.series(), model.threads(), [&](Index series) {
       const bool frames = plan_.frame_curve(series, 0) != CurvePlan::none;
@@ -144,14 +149,16 @@ class CurveDraws {
   }
 
   [[nodiscard]] const CurvePlan& plan() const { return plan_; }
-  [[nodiscard]] Index draws() const { return std::ssize(draws_); }
+  [[nodiscard]] Index draws() const { return draws_.size(); }
   [[nodiscard]] float value(Index draw, Index curve, Index step) const {
     return draws_[draw][(curve * plan_.steps()) + step];
   }
 
+  void state(State& state) { draws_.state(state, plan_.curves() * plan_.steps()); }
+
  private:
   CurvePlan plan_;
-  std::vector<std::vector<float>> draws_;
+  KeptDraws draws_;
 };
 
 }  // namespace bayestext

@@ -63,29 +63,40 @@ struct TokenLabel {
   float probability = 0;
 };
 
-/// Each token's likeliest component, with the shares and phi at their posterior means. `prior` is
-/// that of the fitted model, and adds what its gate knows of the token.
+/// The likeliest component of each of a document's tokens, with the shares and phi at their
+/// posterior means. `prior` is that of the fitted model, and adds what its gate knows of the token.
+template <ContextPrior Prior>
+std::vector<TokenLabel> label_document(const Prior& prior, const Posterior& posterior,
+                                       Index document) {
+  const Corpus& corpus = posterior.corpus();
+  const std::vector<Count> none(posterior.components());
+  Eigen::ArrayXf own = Eigen::ArrayXf::Ones(posterior.components());
+  Eigen::ArrayXf weights(posterior.components());
+  require_between("the document", document, 0, corpus.contexts() - 1);
+  if constexpr (UsesTokens<Prior>) shares_of(prior, {document, none}, as_span(own));
+  const Eigen::ArrayXf shares = posterior.shares().row(document).transpose().cast<float>() / own;
+  std::vector<TokenLabel> labels;
+  for (Index i = corpus.tokens(document).begin; i < corpus.tokens(document).end; ++i) {
+    if constexpr (UsesTokens<Prior>) prior.weights({document, none, {}, i}, as_span(own));
+    weights = shares * own * posterior.phi().row(corpus.words()[i]).transpose().cast<float>();
+    const float largest = largest_of<float>(as_span(weights));
+    labels.push_back({static_cast<Component>(std::ranges::find(weights, largest) - weights.begin()),
+                      largest / sum_of<float>(as_span(weights))});
+  }
+  return labels;
+}
+
+/// The same for all tokens.
 template <ContextPrior Prior>
 std::vector<TokenLabel> label_tokens(const Prior& prior, const Posterior& posterior,
                                      Index threads = 0) {
   const Corpus& corpus = posterior.corpus();
-  const Index size = posterior.components();
   std::vector<TokenLabel> labels(corpus.tokens());
-  const Index cells = size * (1 + corpus.tokens() / corpus.contexts());
+  const Index cells = posterior.components() * (1 + corpus.tokens() / corpus.contexts());
   parallel_ranges(corpus.contexts(), cells, threads_or_all(threads), [&](Range part) {
-    const std::vector<Count> none(size);
-    Eigen::ArrayXf own = Eigen::ArrayXf::Ones(size);
-    Eigen::ArrayXf weights(size);
     for (Index d = part.begin; d < part.end; ++d) {
-      if constexpr (UsesTokens<Prior>) shares_of(prior, {d, none}, as_span(own));
-      const Eigen::ArrayXf shares = posterior.shares().row(d).transpose().cast<float>() / own;
-      for (Index i = corpus.tokens(d).begin; i < corpus.tokens(d).end; ++i) {
-        if constexpr (UsesTokens<Prior>) prior.weights({d, none, {}, i}, as_span(own));
-        weights = shares * own * posterior.phi().row(corpus.words()[i]).transpose().cast<float>();
-        const float largest = largest_of<float>(as_span(weights));
-        labels[i] = {static_cast<Component>(std::ranges::find(weights, largest) - weights.begin()),
-                     largest / sum_of<float>(as_span(weights))};
-      }
+      std::ranges::copy(label_document(prior, posterior, d),
+                        labels.begin() + corpus.tokens(d).begin);
     }
   });
   return labels;

@@ -53,6 +53,15 @@ class FinalStates {
     return (squares_.col(series) / draws_ - mean(series).square()).max(0);
   }
 
+  void state(State& state) {
+    state("sums", sums_);
+    state("squares", squares_);
+    state("sigma2", sigma2_);
+    state("masses", masses_);
+    state("tau2", tau2_);
+    state("draws", draws_);
+  }
+
  private:
   Eigen::ArrayXXd sums_;
   Eigen::ArrayXXd squares_;

@@ -73,6 +73,11 @@ class HeldOutTokens {
     return {(sums_ / static_cast<double>(draws_)).log().sum(), sums_.size()};
   }
 
+  void state(State& state) {
+    state("sums", sums_);
+    state("draws", draws_);
+  }
+
  private:
   void check(const Corpus& corpus) const {
     for (const auto [context, word] : tokens_) {

@@ -95,6 +95,7 @@ class Impurity {
       counts.row(i++) = as_array(model.words().counts().table()[word]).template cast<double>();
     }
     if (draws_.empty()) sums_.setZero(counts.rows(), counts.cols());
+    require_size("the sums of counts", sums_.size(), counts.size());
     sums_ += counts;
     draws_.push_back(impurity(scale_, counts));
   }
@@ -115,6 +116,11 @@ class Impurity {
   }
   [[nodiscard]] double of_mean_counts() const {
     return draws_.empty() ? NAN : impurity(scale_, sums_);
+  }
+
+  void state(State& state) {
+    state("sums", sums_);
+    state("draws", draws_);
   }
 
  private:

@@ -49,6 +49,9 @@ class Inferrer {
     for (Index w = 0; w < phi.rows(); ++w) phi_.assign(w, phi.row(w));
   }
 
+  /// One that knows no word, to load a saved one into. `prior` must have the saved one's options.
+  explicit Inferrer(Prior prior) : prior_(std::move(prior)), phi_(0, prior_.components()) {}
+
   /// The two must number their components alike.
   Inferrer(Prior prior, const Posterior& posterior)
       : Inferrer(std::move(prior), posterior.corpus().vocabulary(), posterior.phi()) {}
@@ -106,6 +109,14 @@ class Inferrer {
       return HeldOutScore{filter(batch, d, options.particles, rng),
                           batch.corpus().tokens(d).size()};
     });
+  }
+
+  void state(State& state) {
+    state("prior", prior_);
+    state("vocabulary", vocabulary_);
+    state("phi", phi_);
+    require_size("a row of phi", phi_.columns(), prior_.components());
+    require_size("a column of phi", phi_.rows(), vocabulary_.size());
   }
 
  private:

@@ -100,6 +100,11 @@ class NewEvents {
     return score;
   }
 
+  void state(State& state) {
+    state("sums", sums_);
+    state("draws", draws_);
+  }
+
  private:
   struct Entry {
     Index step;

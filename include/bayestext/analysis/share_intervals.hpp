@@ -2,110 +2,100 @@
 
 #include <bayestext/core/parallel.hpp>
 #include <bayestext/math/rng.hpp>
-#include <bayestext/run/run.hpp>
+#include <bayestext/run/kept_draws.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <span>
 #include <utility>
 #include <vector>
 
 namespace bayestext {
 
-struct IntervalOptions {
-  double probability = 0.9;
-  /// How many chains will be merged. They share the draws among them.
-  Index chains = 1;
-};
-
 /// An observer for central posterior intervals of each context's shares. It draws the shares
-/// themselves, which vary more than their means do, and keeps only the two tails of about 200
-/// draws. The prior needs a `draw_shares` member.
+/// themselves, which vary more than their means do. The prior needs a `draw_shares` member.
 class ShareIntervals {
  public:
-  /// `components` must be whole families if chains are to be pooled.
-  ShareIntervals(Index contexts, Range components, const IntervalOptions& options = {})
-      : components_(components),
-        tail_((1 - require_between("an interval's probability", options.probability, 0.01, 0.999)) /
-              2),
-        draws_wanted_(((199 - 1) / require_at_least("the number of chains", options.chains, 1)) +
-                      1),
-        kept_(rank(draws_wanted_ * options.chains) + 1),
-        tails_(contexts * components.size() * 2 * kept_, std::numeric_limits<float>::infinity()) {}
+  /// `components` must be whole families if chains are to be pooled. Together the chains keep up to
+  /// 256 draws, or as few as 64 where those would take over 256 MB.
+  ShareIntervals(Index contexts, Range components, Index chains = 1)
+      : contexts_(contexts), components_(components) {
+    const Index fit = 64'000'000 / require_at_least("the number of shares", cells(), 1);
+    most_ = std::max<Index>(
+        std::clamp<Index>(fit, 64, 256) / require_at_least("the number of chains", chains, 1), 1);
+  }
 
   template <class Model>
   void operator()(const Model& model, const Progress& progress) {
-    if (!progress.is_draw_among(draws_wanted_)) return;
-    require_size("the tails of ShareIntervals", std::ssize(tails_),
-                 place(model.corpus().contexts(), 0));
-    ++draws_;
+    const std::span<float> draw = draws_.next(progress, most_, cells());
+    if (draw.empty()) return;
+    require_size("the contexts of ShareIntervals", contexts_, model.corpus().contexts());
+    require_between("the last component of ShareIntervals", components_.end, 1, model.components());
     const StreamKey key = model.observer_key(purpose::share_intervals);
-    parallel_ranges(model.corpus().contexts(), 8 * model.components(), model.threads(),
-                    [&](Range part) {
-                      Rng rng(key.child(part.begin));
-                      std::vector<float> shares(model.components());
-                      for (Index c = part.begin; c < part.end; ++c) {
-                        model.prior().draw_shares(model.context(c), rng, shares);
-                        for (Index i = 0; i < components_.size(); ++i) {
-                          insert(place(c, i), shares[components_.begin + i]);
-                          insert(place(c, i) + kept_, -shares[components_.begin + i]);
-                        }
-                      }
-                    });
+    parallel_ranges(contexts_, 8 * model.components(), model.threads(), [&](Range part) {
+      Rng rng(key.child(part.begin));
+      std::vector<float> shares(model.components());
+      for (Index c = part.begin; c < part.end; ++c) {
+        model.prior().draw_shares(model.context(c), rng, shares);
+        std::copy_n(&shares[components_.begin], components_.size(),
+                    &draw[place(c, components_.begin)]);
+      }
+    });
   }
 
   [[nodiscard]] Range components() const { return components_; }
+  [[nodiscard]] double bytes() const {
+    return static_cast<double>(Index{sizeof(float)} * most_ * cells());
+  }
 
   /// NaN before the first draw.
-  [[nodiscard]] std::pair<double, double> operator()(Index context, Index k) const {
+  [[nodiscard]] std::pair<double, double> interval(Index context, Index k,
+                                                   double probability = 0.9) const {
+    require_between("the context", context, 0, contexts_ - 1);
     require_between("the component", k, components_.begin, components_.end - 1);
-    if (draws_ == 0) return {NAN, NAN};
-    const Index at = place(context, k - components_.begin) + std::min(rank(draws_), kept_ - 1);
-    return {tails_[at], -tails_[at + kept_]};
+    const double tail =
+        (1 - require_between("an interval's probability", probability, 0.01, 0.999)) / 2;
+    if (draws_.size() == 0) return {NAN, NAN};
+    std::vector<float> values(draws_.size());
+    for (Index d = 0; d < draws_.size(); ++d) values[d] = draws_[d][place(context, k)];
+    // The r-th smallest of n draws has r / (n + 1) of the posterior below it, on average.
+    const Index rank =
+        std::max<Index>(std::lround(tail * static_cast<double>(draws_.size() + 1)) - 1, 0);
+    std::ranges::nth_element(values, values.begin() + rank);
+    const float lower = values[rank];
+    std::ranges::nth_element(values, values.end() - 1 - rank);
+    return {lower, *(values.end() - 1 - rank)};
   }
 
   /// Component k takes the values of component `order[k]`.
   void relabel(const std::vector<Index>& order) {
-    const std::vector<float> old = tails_;
-    for (Index c = 0; place(c, 0) < std::ssize(tails_); ++c) {
-      for (Index i = 0; i < components_.size(); ++i) {
-        std::copy_n(&old[place(c, order[components_.begin + i] - components_.begin)], 2 * kept_,
-                    &tails_[place(c, i)]);
+    for (Index d = 0; d < draws_.size(); ++d) {
+      const std::vector<float> old(draws_[d].begin(), draws_[d].end());
+      for (Index c = 0; c < contexts_; ++c) {
+        for (Index k = components_.begin; k < components_.end; ++k) {
+          draws_[d][place(c, k)] = old[place(c, order[k])];
+        }
       }
     }
   }
 
   void merge(const ShareIntervals& other) {
-    require_size("the intervals of a chain to merge", std::ssize(other.tails_), std::ssize(tails_));
-    draws_ += other.draws_;
-    for (Index i = 0; i < std::ssize(tails_); ++i) insert(i - (i % kept_), other.tails_[i]);
+    require_size("the shares of a chain to merge", other.cells(), cells());
+    draws_.append(other.draws_);
   }
+
+  void state(State& state) { draws_.state(state, cells()); }
 
  private:
-  /// The r-th smallest of n draws has r / (n + 1) of the posterior below it, on average.
-  [[nodiscard]] Index rank(Index draws) const {
-    return std::max<Index>(std::lround(tail_ * static_cast<double>(draws + 1)) - 1, 0);
+  [[nodiscard]] Index cells() const { return contexts_ * components_.size(); }
+  [[nodiscard]] Index place(Index context, Index k) const {
+    return (context * components_.size()) + k - components_.begin;
   }
 
-  [[nodiscard]] Index place(Index context, Index i) const {
-    return ((context * components_.size()) + i) * 2 * kept_;
-  }
-
-  void insert(Index first, float value) {
-    const std::span<float> tail = std::span(tails_).subspan(first, kept_);
-    if (value >= tail.back()) return;
-    for (float& kept : tail) {
-      if (value < kept) std::swap(value, kept);
-    }
-  }
-
+  Index contexts_;
   Range components_;
-  double tail_;
-  Index draws_wanted_;
-  Index kept_;
-  std::vector<float> tails_;  // For each share, its smallest draws and then the negated largest.
-  Index draws_ = 0;
+  Index most_ = 0;
+  KeptDraws draws_;
 };
 
 }  // namespace bayestext

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bayestext/core/error.hpp>
+#include <bayestext/core/state.hpp>
 #include <bayestext/math/rng.hpp>
 #include <bayestext/math/rows.hpp>
 #include <bayestext/math/softmax.hpp>
@@ -58,6 +59,11 @@ struct Acceptance {
     accepted += other.accepted;
     proposed += other.proposed;
     return *this;
+  }
+
+  void state(State& state) {
+    state("accepted", accepted);
+    state("proposed", proposed);
   }
 };
 

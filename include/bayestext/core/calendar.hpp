@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bayestext/core/error.hpp>
+#include <bayestext/core/state.hpp>
 #include <bayestext/core/types.hpp>
 
 #include <algorithm>
@@ -19,6 +20,13 @@ inline Date make_date(int year, unsigned month, unsigned day) {
     fail("year ", year, ", month ", month, ", day ", day, " is no date; expected a real one");
   }
   return date;
+}
+
+/// Carries a date as days since 1970-01-01.
+inline void date_state(State& state, std::string_view name, Date& date) {
+  auto days = static_cast<std::int32_t>(date.time_since_epoch().count());
+  state(name, days);
+  date = Date(std::chrono::days(days));
 }
 
 /// As in 2021-01-04.

@@ -6,6 +6,7 @@
 #include <bayestext/core/vocabulary.hpp>
 
 #include <algorithm>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -34,6 +35,7 @@ class Corpus {
     std::vector<std::string> labels = {};
   };
 
+  Corpus() : Corpus(Data{}) {}
   explicit Corpus(Data data) : data_(std::make_shared<const Data>(std::move(data))) {
     const auto& starts = data_->starts;
     require_between("the number of tokens", tokens(), 0, limits::tokens);
@@ -89,6 +91,39 @@ class Corpus {
     return counts;
   }
 
+  /// A hash of all that a fit depends on. Saved runs hold it, so its formula must stay.
+  [[nodiscard]] std::uint64_t fingerprint() const {
+    std::uint64_t hash = 0;
+    const auto add = [&](auto value) {
+      hash = (hash ^ (hash >> 29U) ^ static_cast<std::uint64_t>(value)) * 0x100000001b3ULL;
+    };
+    const auto add_text = [&](const std::string& text) {
+      add(text.size());
+      for (const char c : text) add(static_cast<unsigned char>(c));
+    };
+    std::ranges::for_each(data_->starts, add);
+    std::ranges::for_each(words(), add);
+    std::ranges::for_each(labels(), add_text);
+    for (Index w = 0; w < vocabulary().size(); ++w) add_text(vocabulary()[w]);
+    if (const Panel* times = panel()) {
+      add(times->steps());
+      for (Index s = 0; s < times->series(); ++s) add(times->contexts(s).end);
+      for (Index c = 0; c < contexts(); ++c) add(times->step(c));
+    }
+    return hash;
+  }
+
+  void state(State& state) {
+    Data data = state.loading() ? Data() : *data_;
+    state("vocabulary", data.vocabulary);
+    state("words", data.words);
+    state("starts", data.starts);
+    state("ids", data.ids);
+    state("panel", data.panel);
+    state("labels", data.labels);
+    if (state.loading()) *this = Corpus(std::move(data));
+  }
+
  private:
   std::shared_ptr<const Data> data_;
 };
@@ -123,6 +158,21 @@ class CorpusBuilder {
  private:
   Corpus::Data data_;
 };
+
+/// The documents of all parts, numbered from 1, with words matched by their text.
+inline Corpus join_documents(std::span<const Corpus> parts) {
+  Corpus::Data data;
+  for (const Corpus& part : parts) {
+    std::vector<WordId> ids(part.vocabulary().size());
+    for (Index w = 0; w < std::ssize(ids); ++w) ids[w] = data.vocabulary.add(part.vocabulary()[w]);
+    for (Index d = 0; d < part.contexts(); ++d) {
+      for (const WordId word : part.words(d)) data.words.push_back(ids[word]);
+      data.ids.push_back(std::to_string(data.starts.size()));
+      data.starts.push_back(std::ssize(data.words));
+    }
+  }
+  return Corpus(std::move(data));
+}
 
 /// One document for each text, split at white space.
 inline Corpus make_corpus(const std::vector<std::string>& texts) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bayestext/core/error.hpp>
+#include <bayestext/core/state.hpp>
 #include <bayestext/core/types.hpp>
 
 #include <algorithm>
@@ -12,6 +13,7 @@ namespace bayestext {
 /// Places contexts in time. A series, such as a dyad, is a run of contexts in order of their steps.
 class Panel {
  public:
+  Panel() : Panel({0}, {}, 1) {}
   /// Series s holds contexts `starts[s]` up to `starts[s + 1]`. Context c lies at `step_of[c]`, on
   /// a grid of `steps` steps that all series share.
   Panel(std::vector<Index> starts, std::vector<Index> step_of, Index steps)
@@ -46,6 +48,13 @@ class Panel {
   [[nodiscard]] Index context_from(Index series, Index step) const {
     const auto first = step_of_.begin();
     return std::lower_bound(first + starts_[series], first + starts_[series + 1], step) - first;
+  }
+
+  void state(State& state) {
+    state("starts", starts_);
+    state("step_of", step_of_);
+    state("steps", steps_);
+    if (state.loading()) *this = Panel(starts_, step_of_, steps_);
   }
 
  private:

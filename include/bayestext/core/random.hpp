@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bayestext/core/state.hpp>
 #include <bayestext/core/types.hpp>
 
 #include <array>
@@ -27,6 +28,7 @@ class StreamKey {
     return StreamKey(value_ + static_cast<std::uint64_t>(index));
   }
   [[nodiscard]] std::uint64_t value() const { return value_; }
+  void state(State& state) { state("value", value_); }
 
  private:
   std::uint64_t value_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bayestext/core/state.hpp>
+
 #include <compare>
 #include <string>
 
@@ -11,6 +13,11 @@ struct Seed {
   std::string term;
 
   auto operator<=>(const Seed&) const = default;
+
+  void state(State& state) {
+    state("name", name);
+    state("term", term);
+  }
 };
 
 }  // namespace bayestext

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bayestext/core/error.hpp>
+#include <bayestext/core/state.hpp>
 #include <bayestext/core/types.hpp>
 
 #include <functional>
@@ -8,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 namespace bayestext {
@@ -40,6 +42,15 @@ class Vocabulary {
 
   [[nodiscard]] const std::string& operator[](Index id) const { return words_[id]; }
   [[nodiscard]] Index size() const { return std::ssize(words_); }
+
+  void state(State& state) {
+    state("words", words_);
+    if (!state.loading()) return;
+    const std::vector<std::string> saved = std::exchange(words_, {});
+    ids_.clear();
+    for (const std::string& word : saved) add(word);
+    require_size("the list of distinct words", size(), std::ssize(saved));
+  }
 
  private:
   struct Hash : std::hash<std::string_view> {

@@ -7,6 +7,7 @@
 #include <date/date.h>
 
 #include <algorithm>
+#include <cmath>
 #include <initializer_list>
 #include <optional>
 #include <sstream>
@@ -46,6 +47,18 @@ inline std::optional<Date> parse_date(const std::string& text) {
                            "%d%b%Y", "%b %d, %Y", "%b %d %Y", "%a, %d %b %Y", "%a, %b %d, %Y"});
 }
 
+/// `format` is as for strptime, or empty for `parse_date`'s spellings, or one of two names: "excel"
+/// for a spreadsheet's day numbers, and "keds" for YYMMDD in 1950 to 2049.
+inline std::optional<Date> parse_date_as(const std::string& text, const std::string& format) {
+  if (format == "keds" && text.size() == 6) return parse_date((text[0] < '5' ? "20" : "19") + text);
+  if (format.empty() || format == "keds") return parse_date(text);
+  if (format != "excel") return parse_date(text, {format.c_str()});
+  // Spreadsheets count a 29 February 1900, so their earlier numbers are off by one.
+  const auto days = parse_number<double>(text);
+  if (!days || std::isnan(*days) || *days < 61 || *days > 109'574) return std::nullopt;
+  return make_date(1899, 12, 30) + std::chrono::days(static_cast<int>(*days));
+}
+
 /// The dates of a table. Whether 03/04/2017 has its day or its month first is decided once the
 /// whole table is in, by the dates that can be read only one way.
 class DateColumns {
@@ -61,7 +74,8 @@ class DateColumns {
   /// Reads a cell of the current row. Returns a key for `resolve`'s result, or nothing for a bad
   /// date.
   std::optional<WordId> read(Index column) {
-    const WordId key = spellings_.add((*table_)[column]);
+    const WordId key =
+        spellings_.add(format_.empty() ? without_time((*table_)[column]) : (*table_)[column]);
     if (key == std::ssize(readings_)) readings_.push_back(interpret(spellings_[key], column));
     if (!readings_[key].day_first && !readings_[key].month_first) return std::nullopt;
     return key;
@@ -103,8 +117,17 @@ class DateColumns {
     Index column;
   };
 
+  /// Each spelling is parsed once, and times of day would make nearly all of them differ.
+  static std::string_view without_time(std::string_view text) {
+    const std::size_t colon = text.find(':');
+    if (colon == std::string_view::npos) return text;
+    const std::size_t gap = text.find_last_of(" T", colon);
+    if (gap == std::string_view::npos || colon - gap > 3) return text;
+    return text.substr(0, text.find_last_not_of(" T,", gap) + 1);
+  }
+
   [[nodiscard]] Reading interpret(const std::string& text, Index column) const {
-    const auto plain = format_.empty() ? parse_date(text) : parse_date(text, {format_.c_str()});
+    const auto plain = parse_date_as(text, format_);
     if (plain || !format_.empty()) return {plain, plain, table_->line(), column};
     return {parse_date(text, {"%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y"}),
             parse_date(text, {"%m/%d/%Y", "%m.%d.%Y", "%m-%d-%Y"}), table_->line(), column};

@@ -68,7 +68,7 @@ inline std::vector<NamedPath> read_paths(const Path& path) {
 inline std::vector<VerbPattern> read_patterns(const Path& path) {
   const TextFile file(path);
   std::vector<VerbPattern> patterns;
-  for (Table table(file, '\t', {"code", "verb", "pattern"}); table.next();) {
+  for (Table table(file, Records(file.text(), '\t'), {"code", "verb", "pattern"}); table.next();) {
     if (table[0].empty()) table.reject(0, "an event code");
     if (table[2].empty()) table.reject(2, "a pattern, after a code and a verb with tabs between");
     patterns.push_back({std::string(table[0]), std::string(table[2])});

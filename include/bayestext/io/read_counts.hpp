@@ -61,6 +61,7 @@ class CountReader {
 
   [[nodiscard]] Index whole(std::string_view what, std::string_view text, Index low,
                             Index high) const {
+    if (const auto plain = parse_number<Index>(text); plain >= low && plain <= high) return *plain;
     const auto value = parse_number<double>(text);
     if (!value || *value != std::floor(*value) || *value < static_cast<double>(low) ||
         *value > static_cast<double>(high)) {
@@ -82,10 +83,15 @@ class CountReader {
 
   [[nodiscard]] Index entries() const { return std::ssize(entries_); }
 
-  /// Documents get the ids 1, 2 and so on.
-  Corpus build(Index documents, Vocabulary vocabulary) {
-    std::ranges::sort(entries_, {}, [](const Entry& e) { return std::pair(e.document, e.word); });
-    Corpus::Data data{std::move(vocabulary)};
+  /// Documents get the ids 1, 2 and so on. Without a vocabulary, words go by numbers from `first`.
+  Corpus build(Index documents, Index words, std::optional<Vocabulary> vocabulary, Index first) {
+    if (vocabulary) require_size("the vocabulary of " + file.name(), vocabulary->size(), words);
+    require_memory(concat(file.name(), ", with ", documents, " documents, ", words, " words and ",
+                          tokens_, " tokens,"),
+                   static_cast<double>((80 * documents) + (140 * words) + (14 * tokens_)));
+    const auto order = [](const Entry& e) { return std::pair(e.document, e.word); };
+    if (!std::ranges::is_sorted(entries_, {}, order)) std::ranges::sort(entries_, {}, order);
+    Corpus::Data data{vocabulary ? std::move(*vocabulary) : Vocabulary::numbered(words, first)};
     data.words.reserve(tokens_);
     auto entry = entries_.begin();
     for (Index d = 0; d < documents; ++d) {
@@ -141,9 +147,7 @@ inline Corpus read_uci(const Path& path, std::optional<Vocabulary> vocabulary = 
     fail(name, ": has ", reader.entries(), " entries; expected the ", sizes[2],
          " that it announces");
   }
-  if (vocabulary) require_size("the vocabulary of " + name, vocabulary->size(), sizes[1]);
-  return reader.build(sizes[0],
-                      vocabulary ? std::move(*vocabulary) : Vocabulary::numbered(sizes[1], 1));
+  return reader.build(sizes[0], sizes[1], std::move(vocabulary), 1);
 }
 
 /// LDA-C: one document a line, as its number of entries and then `word:count` for each, with words
@@ -152,7 +156,7 @@ inline Corpus read_ldac(const Path& path, std::optional<Vocabulary> vocabulary =
   detail::CountReader reader(path);
   const Index last_word = (vocabulary ? vocabulary->size() : limits::words) - 1;
   Index documents = 0;
-  Index words = 0;
+  Index words = vocabulary ? vocabulary->size() : 0;
   reader.for_each_line([&](const std::vector<std::string_view>& fields) {
     const Index entries = reader.whole("the number of entries", fields[0], 0, limits::tokens);
     if (entries != std::ssize(fields) - 1) {
@@ -170,7 +174,7 @@ inline Corpus read_ldac(const Path& path, std::optional<Vocabulary> vocabulary =
     }
     ++documents;
   });
-  return reader.build(documents, vocabulary ? std::move(*vocabulary) : Vocabulary::numbered(words));
+  return reader.build(documents, words, std::move(vocabulary), 0);
 }
 
 }  // namespace bayestext::io

@@ -21,12 +21,16 @@ inline Corpus read_tokens(const Path& path) {
   return std::move(builder).build();
 }
 
+/// Each is a name, or a position from 1.
 struct TextColumns {
   /// If left out, the column "id" or, where there is none, the row's number from 1.
   std::optional<std::string> id = {};
   std::string text = "text";
   std::optional<std::string> label = {};
   std::optional<std::string> group = {};
+  /// For a table whose columns all go by position. A first row whose text is "text" is a header
+  /// anyway.
+  bool header = false;
 };
 
 /// Each list has an entry for each row, or is empty if its column was not asked for.
@@ -36,12 +40,24 @@ struct TextTable {
   /// Blank where the file has a blank or NA.
   std::vector<std::string> labels;
   std::vector<std::string> groups;
+
+  void state(State& state) {
+    state("ids", ids);
+    state("texts", texts);
+    state("labels", labels);
+    state("groups", groups);
+  }
 };
 
-/// One document a row.
-inline TextTable read_texts(const Path& path, const TextColumns& columns = {}) {
-  const TextFile file(path);
-  Table table(file, {columns.text});
+namespace detail {
+
+inline void append_texts(const TextFile& file, const TextColumns& columns, TextTable& rows) {
+  std::vector<std::string> required{columns.text};
+  for (const auto& name : {columns.id, columns.label, columns.group}) {
+    // Other names are checked once the header is known, for a clearer message.
+    if (name && parse_number<Index>(columns.text)) required.push_back(*name);
+  }
+  Table table(file, required, columns.header);
   const auto column = [&](const std::optional<std::string>& name) {
     return name ? std::optional(table.column(*name)) : std::nullopt;
   };
@@ -49,8 +65,8 @@ inline TextTable read_texts(const Path& path, const TextColumns& columns = {}) {
   const auto id = !columns.id && table.find("id") ? column("id") : column(columns.id);
   const auto label = column(columns.label);
   const auto group = column(columns.group);
-  TextTable rows;
-  while (table.next()) {
+  for (bool opening = true; table.next(); opening = false) {
+    if (opening && !table.has_header() && ascii_lower(table[text]) == "text") continue;
     // An editor may trim the separator before an empty text, but no more than that.
     if (table.fields() < text) table.reject(text, "a whole row");
     rows.texts.emplace_back(table.untrimmed(text));
@@ -58,6 +74,14 @@ inline TextTable read_texts(const Path& path, const TextColumns& columns = {}) {
     if (label) rows.labels.emplace_back(table.is_missing(*label) ? "" : table[*label]);
     if (group) rows.groups.emplace_back(table[*group]);
   }
+}
+
+}  // namespace detail
+
+/// One document a row, from all `paths` together.
+inline TextTable read_texts(const std::vector<Path>& paths, const TextColumns& columns = {}) {
+  TextTable rows;
+  for (const Path& path : paths) detail::append_texts(TextFile(path), columns, rows);
   return rows;
 }
 

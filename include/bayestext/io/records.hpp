@@ -13,7 +13,8 @@ namespace bayestext::io {
 /// often written with no quoting at all, so there a quote that cannot open a field is plain text.
 class Records {
  public:
-  Records(std::string_view text, char separator) : text_(text), separator_(separator) {}
+  Records(std::string_view text, char separator, bool quoting = true)
+      : text_(text), separator_(separator), quoting_(quoting) {}
 
   /// Tells how many fields a record has, which settles whether a quote is plain text.
   void expect_fields(Index count) { expected_ = count; }
@@ -22,15 +23,15 @@ class Records {
   bool next() {
     while (at_ < text_.size()) {
       line_ = next_line_;
-      size_ = 0;
+      fields_.clear();
+      unquoted_.clear();
       for (bool more = true; more; ++at_) {
         read_field();
         more = at_ < text_.size() && text_[at_] == separator_;
       }
       ++next_line_;
-      if (std::any_of(fields_.begin(), fields_.begin() + size_,
-                      [](const auto& f) { return !trim(f).empty(); })) {
-        return true;
+      for (Index field = 0; field < size(); ++field) {
+        if (!(*this)[field].empty()) return true;
       }
     }
     return false;
@@ -38,13 +39,13 @@ class Records {
 
   /// Where the record starts.
   [[nodiscard]] Index line() const { return line_; }
-  [[nodiscard]] Index size() const { return size_; }
+  [[nodiscard]] Index size() const { return std::ssize(fields_); }
   /// Without surrounding white space; empty past the record's end.
-  [[nodiscard]] std::string_view operator[](Index field) const {
-    return field < size_ ? trim(fields_[field]) : std::string_view();
-  }
+  [[nodiscard]] std::string_view operator[](Index field) const { return trim(untrimmed(field)); }
   [[nodiscard]] std::string_view untrimmed(Index field) const {
-    return field < size_ ? fields_[field] : std::string_view();
+    if (field >= size()) return {};
+    const auto& [begin, length, quoted] = fields_[field];
+    return (quoted ? std::string_view(unquoted_) : text_).substr(begin, length);
   }
   /// Whether the record has a quote that opens a field and is not closed as RFC 4180 asks.
   [[nodiscard]] bool malformed() const { return malformed_line_ == line_; }
@@ -52,11 +53,19 @@ class Records {
  private:
   static constexpr auto none = std::string_view::npos;
 
+  /// A place in the text or, if it was quoted, in `unquoted_`.
+  struct Field {
+    std::size_t begin;
+    std::size_t length;
+    bool quoted;
+  };
+
   [[nodiscard]] bool ends_field(std::size_t i) const {
     return i >= text_.size() || text_[i] == separator_ || text_[i] == '\n';
   }
   [[nodiscard]] std::size_t after_spaces(std::size_t i) const {
-    return std::min(text_.find_first_not_of(' ', i), text_.size());
+    while (i < text_.size() && text_[i] == ' ') ++i;
+    return i;
   }
 
   /// The quote that closes a field opened at `open`, or `none`.
@@ -74,33 +83,34 @@ class Records {
   }
 
   void read_field() {
-    if (size_ == std::ssize(fields_)) fields_.emplace_back();
-    std::string& field = fields_[size_++];
     const std::size_t open = after_spaces(at_);
-    const bool opens = text_.substr(open).starts_with('"');
+    const bool opens = quoting_ && open < text_.size() && text_[open] == '"';
     const std::size_t close = opens ? closing_quote(open) : none;
     if (close == none) {
       if (opens && separator_ != '\t') malformed_line_ = line_;
-      const std::size_t begin = at_;
-      while (!ends_field(at_)) ++at_;
-      field = text_.substr(begin, at_ - begin);
+      std::size_t end = open;
+      while (!ends_field(end)) ++end;
+      fields_.push_back({at_, end - at_, false});
+      at_ = end;
       return;
     }
-    field.clear();
-    for (std::size_t i = open + 1; i < close; i += text_[i] == '"' ? 2 : 1) field += text_[i];
-    next_line_ += std::ranges::count(field, '\n');
+    const std::size_t begin = unquoted_.size();
+    for (std::size_t i = open + 1; i < close; i += text_[i] == '"' ? 2 : 1) unquoted_ += text_[i];
+    fields_.push_back({begin, unquoted_.size() - begin, true});
+    next_line_ += std::ranges::count(text_.substr(open, close - open), '\n');
     at_ = after_spaces(close + 1);
   }
 
   std::string_view text_;
   char separator_;
+  bool quoting_;
   Index expected_ = 0;
   std::size_t at_ = 0;
   Index line_ = 0;
   Index next_line_ = 1;
   Index malformed_line_ = -1;
-  std::vector<std::string> fields_;  // Kept from record to record, for their memory.
-  Index size_ = 0;
+  std::vector<Field> fields_;
+  std::string unquoted_;
 };
 
 }  // namespace bayestext::io

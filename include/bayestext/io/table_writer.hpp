@@ -1,57 +1,16 @@
 #pragma once
 
+#include <bayestext/io/output_file.hpp>
 #include <bayestext/io/text_file.hpp>
 
 #include <array>
-#include <cerrno>
 #include <charconv>
 #include <cmath>
 #include <concepts>
-#include <filesystem>
-#include <fstream>
 #include <string>
 #include <string_view>
-#include <system_error>
 
 namespace bayestext::io {
-
-/// Writes a file under a temporary name, which `finish` turns into the real one. So a file is
-/// either whole or absent.
-class OutputFile {
- public:
-  explicit OutputFile(const Path& path)
-      : path_(path), partial_(path.string() + ".partial"), out_(partial_, std::ios::binary) {
-    check();
-  }
-  OutputFile(const OutputFile&) = delete;
-  OutputFile& operator=(const OutputFile&) = delete;
-  ~OutputFile() {
-    std::error_code ignored;
-    std::filesystem::remove(partial_, ignored);
-  }
-
-  void write(std::string_view text) {
-    out_ << text;
-    check();
-  }
-
-  void finish() {
-    out_.close();
-    check();
-    std::filesystem::rename(partial_, path_);
-  }
-
- private:
-  void check() const {
-    if (!out_) {
-      fail(path_.string(), ": cannot be written (", std::generic_category().message(errno), ")");
-    }
-  }
-
-  Path path_;
-  Path partial_;
-  std::ofstream out_;
-};
 
 /// Writes rows that pandas, R and spreadsheets read back. Numbers use a point in any locale.
 class TableWriter {

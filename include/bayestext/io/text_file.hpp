@@ -1,14 +1,13 @@
 #pragma once
 
-#include <bayestext/core/error.hpp>
+#include <bayestext/core/memory.hpp>
+#include <bayestext/io/output_file.hpp>
 
 #include <zlib.h>
 #include <boost/locale/utf.hpp>
 
 #include <algorithm>
-#include <cerrno>
 #include <charconv>
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,15 +16,13 @@
 
 namespace bayestext::io {
 
-using Path = std::filesystem::path;
-
-inline constexpr Index max_file_bytes = Index{16} << 30U;
+inline constexpr std::size_t max_file_bytes = std::size_t{16} << 30U;
 
 inline std::string_view trim(std::string_view text) {
-  constexpr std::string_view space = " \t\n";
-  const auto begin = text.find_first_not_of(space);
-  if (begin == std::string_view::npos) return {};
-  return text.substr(begin, text.find_last_not_of(space) + 1 - begin);
+  const auto is_space = [](char c) { return c == ' ' || c == '\t' || c == '\n'; };
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 inline std::string ascii_lower(std::string_view text) {
@@ -61,14 +58,35 @@ std::optional<Number> parse_number(std::string_view text) {
   return value;
 }
 
+/// The first byte that is not part of UTF-8 text, or the size if there is none.
+inline std::size_t first_bad_byte(std::string_view text) {
+  namespace utf = boost::locale::utf;
+  for (const auto* next = text.begin(); next != text.end();) {
+    const auto* at = next;
+    const utf::code_point point = utf::utf_traits<char>::decode(next, text.end());
+    if (point == utf::illegal || point == utf::incomplete || point == 0) return at - text.begin();
+  }
+  return text.size();
+}
+
 /// A UTF-8 file, gzipped or not, in memory. Its lines end in "\n", however they were saved.
 class TextFile {
  public:
-  explicit TextFile(const Path& path) : name_(path.string()) {
+  /// A caller that reads only a few ASCII fields may pass over the encoding of the rest.
+  explicit TextFile(const Path& path, bool check_encoding = true) : name_(path.string()) {
     read();
     if (text_.starts_with("\xEF\xBB\xBF")) text_.erase(0, 3);
+    if (text_.starts_with("PK\x03\x04")) {
+      fail(name_,
+           ": is a zip archive or a spreadsheet; expected text, so unzip it or save it as CSV");
+    }
     unify_line_ends();
-    check_encoding();
+    if (const std::size_t bad = check_encoding ? first_bad_byte(text_) : text_.size();
+        bad < text_.size()) {
+      fail_at(1 + std::ranges::count(text().substr(0, bad), '\n'), "has the byte ",
+              static_cast<int>(static_cast<unsigned char>(text_[bad])),
+              "; expected UTF-8 text, so save the file with that encoding");
+    }
   }
 
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -91,15 +109,25 @@ class TextFile {
   }
 
  private:
+  static constexpr int chunk = 1 << 16;
+
+  void reserve(std::size_t bytes) {
+    if (bytes > max_file_bytes + chunk)
+      fail(name_, ": is too large; expected at most 16 GiB of text");
+    require_memory(name_ + ", as text,", static_cast<double>(bytes + text_.size()));
+    text_.reserve(bytes);
+  }
+
   void read() {
     const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(gzopen(name_.c_str(), "rb"), &gzclose);
-    if (!file) fail(name_, ": cannot be opened (", std::generic_category().message(errno), ")");
-    constexpr int chunk = 1 << 18;
+    if (!file) fail(name_, ": cannot be opened (", last_error(), ")");
+    std::error_code unknown;
+    if (const auto size = std::filesystem::file_size(name_, unknown); !unknown)
+      reserve(size + chunk);
     for (int got = chunk; got == chunk;) {
       const std::size_t size = text_.size();
-      if (std::ssize(text_) > max_file_bytes) {
-        fail(name_, ": is too large; expected at most 16 GiB of text");
-      }
+      if (size + chunk > text_.capacity())
+        reserve(std::max(size + chunk, std::min(2 * size, max_file_bytes)));
       text_.resize(size + chunk);
       got = gzread(file.get(), &text_[size], chunk);
       text_.resize(size + std::max(got, 0));
@@ -120,19 +148,6 @@ class TextFile {
       }
     }
     text_.resize(kept);
-  }
-
-  void check_encoding() const {
-    namespace utf = boost::locale::utf;
-    for (auto next = text_.begin(); next != text_.end();) {
-      const auto at = next;
-      const utf::code_point point = utf::utf_traits<char>::decode(next, text_.end());
-      if (point == utf::illegal || point == utf::incomplete || point == 0) {
-        fail_at(1 + std::count(text_.begin(), at, '\n'), "has the byte ",
-                static_cast<int>(static_cast<unsigned char>(*at)),
-                "; expected UTF-8 text, so save the file with that encoding");
-      }
-    }
   }
 
   std::string name_;

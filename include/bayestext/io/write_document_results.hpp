@@ -4,6 +4,7 @@
 
 #include <bayestext/analysis/component_terms.hpp>
 #include <bayestext/analysis/document_summaries.hpp>
+#include <bayestext/analysis/inferrer.hpp>
 #include <bayestext/analysis/share_intervals.hpp>
 #include <bayestext/io/write_results.hpp>
 #include <bayestext/models/guidance.hpp>
@@ -66,9 +67,26 @@ inline void write_examples(const Path& path, const Posterior& posterior,
   table.finish();
 }
 
+/// `id tokens`, then each component's share, as `write_documents` has them.
+inline void write_inferences(const Path& path, const Corpus& documents,
+                             const std::vector<Family>& families,
+                             std::span<const Inference> inferences) {
+  require_size("the list of inferences", std::ssize(inferences), documents.contexts());
+  TableWriter table(path);
+  table << "id" << "tokens";
+  for (Index k = 0; k < families.back().components.end; ++k) table << component_name(families, k);
+  table.end_row();
+  for (Index d = 0; const Inference& inference : inferences) {
+    table << documents.id(d++) << inference.tokens;
+    for (const double share : inference.shares) table << share;
+    table.end_row();
+  }
+  table.finish();
+}
+
 /// `id component name mean lower upper`
 inline void write_intervals(const Path& path, const Posterior& posterior,
-                            const ShareIntervals& intervals) {
+                            const ShareIntervals& intervals, double probability = 0.9) {
   const Range own = intervals.components();
   std::vector<std::string> names(own.end);
   for (Index k = own.begin; k < own.end; ++k) names[k] = posterior.name(k);
@@ -76,7 +94,7 @@ inline void write_intervals(const Path& path, const Posterior& posterior,
   table.end_row("id", "component", "name", "mean", "lower", "upper");
   for (Index d = 0; d < posterior.corpus().contexts(); ++d) {
     for (Index k = own.begin; k < own.end; ++k) {
-      const auto [lower, upper] = intervals(d, k);
+      const auto [lower, upper] = intervals.interval(d, k, probability);
       table.end_row(posterior.corpus().id(d), k, names[k], posterior.shares()(d, k), lower, upper);
     }
   }
@@ -109,7 +127,8 @@ inline void write_token_labels(const Path& path, const Corpus& corpus,
   for (Index d = 0; d < corpus.contexts(); ++d) {
     const std::string id = corpus.id(d);
     auto offset = [&, reached = Index{0}, points = Index{0}](Index byte) mutable {
-      for (; reached < byte; ++reached) points += is_continuation(texts[d][reached]) ? 0 : 1;
+      for (; reached < std::min(byte, std::ssize(texts[d])); ++reached)
+        points += is_continuation(texts[d][reached]) ? 0 : 1;
       return points;
     };
     for (Index i = corpus.tokens(d).begin; i < corpus.tokens(d).end; ++i) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bayestext/core/state.hpp>
 #include <bayestext/core/types.hpp>
 #include <bayestext/math/simd.hpp>
 
@@ -7,6 +8,7 @@
 #include <boost/align/aligned_allocator.hpp>
 
 #include <algorithm>
+#include <array>
 #include <concepts>
 #include <span>
 #include <vector>
@@ -58,6 +60,16 @@ class Rows {
   template <class Values>
   void assign(Index row, const Values& values) {
     for (Index k = 0; k < columns_; ++k) padded(row)[k] = static_cast<T>(values[k]);
+  }
+
+  void state(State& state) {
+    state.table<T>(
+        {rows_, columns_}, [&](std::array<Index, 2> shape) { *this = Rows(shape[0], shape[1]); },
+        [&](Index row) { return (*this)[row]; });
+    if constexpr (std::floating_point<T>) {
+      if (!state.loading()) return;
+      for (const T value : cells_) require_finite("a saved value", value);
+    }
   }
 
  private:

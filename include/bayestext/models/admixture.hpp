@@ -1,7 +1,9 @@
 #pragma once
 
 #include <bayestext/core/corpus.hpp>
+#include <bayestext/core/memory.hpp>
 #include <bayestext/core/parallel.hpp>
+#include <bayestext/core/stopwatch.hpp>
 #include <bayestext/core/thread_governor.hpp>
 #include <bayestext/priors/context_prior.hpp>
 #include <bayestext/priors/dirichlet_words.hpp>
@@ -11,7 +13,6 @@
 #include <boost/random/discrete_distribution.hpp>
 
 #include <algorithm>
-#include <chrono>
 #include <cstdint>
 #include <span>
 #include <utility>
@@ -50,9 +51,20 @@ class Admixture {
     start();
   }
 
+  /// An estimate of a chain's memory.
+  static double bytes(const Corpus& corpus, Index components) {
+    const Index row =
+        simd::vectors_for(require_components("the number of components", components)) * simd::bytes;
+    // Beside the counts: fixed weights and what they come from, then a path in time and its
+    // proposal.
+    const Index tables = FixedWeights<Prior> ? 3 + (2 * Index{corpus.panel() != nullptr}) : 1;
+    return static_cast<double>((corpus.tokens() * (UsesTokens<Prior> ? 28 : 14)) +
+                               (row * (tables * corpus.contexts() + corpus.vocabulary().size())));
+  }
+
   /// Redraws every assignment, then the prior's state, then the words' prior.
   void sweep(Phase phase = Phase::sampling) {
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch watch;
     const StreamKey key = key_.child(sweeps_++);
     sampler_(assignments_, words_.counts(), std::as_const(prior_), key.child(0), threads());
     assignments_.update_ordered(threads());
@@ -67,8 +79,7 @@ class Admixture {
     }
     Rng rng(key.child(2));
     words_.update(phase, rng, threads());
-    governor_.record(
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    governor_.record(watch.seconds());
   }
 
   [[nodiscard]] const Corpus& corpus() const { return assignments_.grid.corpus(); }
@@ -155,13 +166,32 @@ class Admixture {
     return phi;
   }
 
+  /// Loads into a model that was made from the same corpus and options.
+  void state(State& state) {
+    const std::uint64_t own = corpus().fingerprint();
+    std::uint64_t saved = own;
+    state("corpus", saved);
+    if (saved != own)
+      fail("was saved from another corpus; expected the same tokens, words and labels");
+    state.same("components", components());
+    state("key", key_);
+    state("sweeps", sweeps_);
+    state("prior", prior_);
+    state("words", words_);
+    require_between("the number of sweeps", sweeps_, 0, limits::sweeps * limits::sweeps);
+    std::vector<Component> ordered = assignments();
+    state("assignments", std::span(ordered));
+    if (state.loading()) set_assignments(ordered);
+  }
+
  private:
   using AliasTable = boost::random::discrete_distribution<WordId>;
   static constexpr Index start_stream = -1;
   static constexpr Index observer_stream = -2;
 
-  static Corpus checked(const Corpus& corpus) {
+  [[nodiscard]] Corpus checked(const Corpus& corpus) const {
     if (corpus.tokens() == 0) fail("the corpus has no tokens; expected at least one");
+    require_memory("the model", bytes(corpus, components()));
     return corpus;
   }
 

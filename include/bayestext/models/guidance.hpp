@@ -20,6 +20,11 @@ namespace bayestext {
 struct SeedCarrier {
   Seed seed;
   std::string term;
+
+  void state(State& state) {
+    state("seed", seed);
+    state("term", term);
+  }
 };
 
 /// What gives the components of one family a meaning. All of it is part of the prior, and so lasts.
@@ -63,6 +68,15 @@ struct Guidance {
     std::vector<Index> counts;
     for (const Seed& seed : seeds) counts.push_back(frequency(seed.term) + carried[seed]);
     return counts;
+  }
+
+  void state(State& state) {
+    state("names", names);
+    state("seeds", seeds);
+    state("carriers", carriers);
+    state("word_weight", word_weight);
+    state("document_weight", document_weight);
+    state("label_weight", label_weight);
   }
 };
 

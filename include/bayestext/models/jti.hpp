@@ -51,27 +51,40 @@ inline LogisticGateOptions opening_switch() {
 
 namespace detail {
 
-template <class GatePolicy, class Sampler>
-Admixture<Switch<GatePolicy, Dirichlet, Dirichlet>, DirichletWords, Sampler> make_switched(
-    const Corpus& corpus, const JtiOptions& options, GatePolicy gate, const ChainOptions& chain,
-    Sampler sampler) {
-  const FamilyGuide topics(options.topic_guidance, 0);
-  const FamilyGuide intentions(options.intention_guidance,
-                               require_between("seed_decay", options.seed_decay, 0, 10));
+inline std::pair<FamilyGuide, FamilyGuide> family_guides(const JtiOptions& options) {
+  return {{options.topic_guidance, 0},
+          {options.intention_guidance, require_between("seed_decay", options.seed_decay, 0, 10)}};
+}
+
+}  // namespace detail
+
+inline Dirichlet topic_prior(const JtiOptions& options) {
+  return detail::family_guides(options).first.dirichlet(
+      {.components = options.topics, .alpha_per_component = options.alpha_per_topic});
+}
+
+/// The prior that `make_jti` or `make_logistic_jti` builds around its gate.
+template <Gate GatePolicy>
+Switch<GatePolicy, Dirichlet, Dirichlet> jti_prior(const JtiOptions& options, GatePolicy gate) {
+  const detail::FamilyGuide intentions = detail::family_guides(options).second;
   std::optional<double> intention_alpha = options.alpha_per_intention;
   if (!options.intention_guidance.all_names().empty())
     intention_alpha = intention_alpha.value_or(1);
-  const Switch prior(std::move(gate),
-                     topics.dirichlet({.components = options.topics,
-                                       .alpha_per_component = options.alpha_per_topic}),
-                     intentions.dirichlet({.components = options.intentions,
-                                           .alpha_per_component = intention_alpha,
-                                           .kind = "intention"}),
-                     options.relabel);
+  return {std::move(gate), topic_prior(options),
+          intentions.dirichlet({.components = options.intentions,
+                                .alpha_per_component = intention_alpha,
+                                .kind = "intention"}),
+          options.relabel};
+}
+
+namespace detail {
+
+inline DirichletWords jti_words(const Vocabulary& vocabulary, const JtiOptions& options) {
+  const auto [topics, intentions] = family_guides(options);
   DirichletWordsOptions words{{options.topic_beta_per_word, options.intention_beta_per_word}};
-  topics.add_word_priors(corpus.vocabulary(), 0, words.extra);
-  intentions.add_word_priors(corpus.vocabulary(), options.topics, words.extra);
-  return {corpus, prior, DirichletWords(std::move(words)), chain, std::move(sampler)};
+  topics.add_word_priors(vocabulary, 0, words.extra);
+  intentions.add_word_priors(vocabulary, options.topics, words.extra);
+  return DirichletWords(std::move(words));
 }
 
 }  // namespace detail
@@ -80,7 +93,8 @@ template <class Sampler = DenseSweep>
 BasicJti<Sampler> make_jti(const Corpus& corpus, const JtiOptions& options,
                            const ChainOptions& chain = {}, Sampler sampler = Sampler()) {
   const BetaGate gate({.gamma_a = options.gamma_a, .gamma_b = options.gamma_b});
-  return detail::make_switched(corpus, options, gate, chain, std::move(sampler));
+  return {corpus, jti_prior(options, gate), detail::jti_words(corpus.vocabulary(), options), chain,
+          std::move(sampler)};
 }
 
 template <class Sampler = DenseSweep>
@@ -91,7 +105,8 @@ BasicLogisticJti<Sampler> make_logistic_jti(const Corpus& corpus, const JtiOptio
   if (options.gamma_a || options.gamma_b) {
     fail("a gamma came with the logistic switch; expected the Beta switch");
   }
-  return detail::make_switched(corpus, options, LogisticGate(gate), chain, std::move(sampler));
+  return {corpus, jti_prior(options, LogisticGate(gate)),
+          detail::jti_words(corpus.vocabulary(), options), chain, std::move(sampler)};
 }
 
 /// Each token's component in the signed coding: topics are 0 to T - 1, and intentions -1 to -I.

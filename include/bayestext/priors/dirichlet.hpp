@@ -137,6 +137,19 @@ class Dirichlet {
 
   void report(Parameters& parameters) const { parameters.add_per_component("alpha", alpha_); }
 
+  void state(State& state) {
+    Eigen::ArrayXd saved = alpha_;
+    state("alpha", saved);
+    if (!state.loading()) return;
+    for (Index k = 0; k < components(); ++k) {
+      if (require_prior("alpha", saved[k]) != alpha_[k] && fixed()) {
+        fail("was saved with alpha = ", saved[k], "; expected ", alpha_[k]);
+      }
+    }
+    alpha_ = saved;
+    tabulate();
+  }
+
  private:
   /// Most counts are smaller than this, and the log joint is wanted after every sweep.
   static constexpr Count tabulated = 16;

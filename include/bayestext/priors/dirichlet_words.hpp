@@ -101,6 +101,15 @@ class DirichletWords {
     }
   }
 
+  void state(State& state) {
+    for (Index f = 0; f < std::ssize(families_); ++f) {
+      const Range family = families_[f].components;
+      double beta = counts_.per_word(family.begin);
+      state.prior("beta_" + families_[f].kind, beta, !options_.beta_per_word[f]);
+      counts_.set_per_word(family, beta);
+    }
+  }
+
  private:
   static constexpr double start = 0.02;
 

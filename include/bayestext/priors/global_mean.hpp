@@ -89,6 +89,8 @@ class GlobalMean {
 
   [[nodiscard]] Eigen::ArrayXd values() const { return as_array(alpha_[0]).cast<double>(); }
 
+  void state(State& state) { state("alpha", alpha_); }
+
  private:
   GlobalMeanOptions options_;
   Rows<float> alpha_;

@@ -107,6 +107,16 @@ class LogisticGate {
     }
   }
 
+  void state(State& state) {
+    for (Index f = 0; f < coefficients_.size(); ++f) {
+      const TokenFeature& feature = features_[f];
+      feature.coefficient ? state.same(feature.name, coefficients_[f])
+                          : state(feature.name, coefficients_[f]);
+      require_between("a coefficient", coefficients_[f], -1e6, 1e6);
+    }
+    if (state.loading() && design_) tabulate();
+  }
+
  private:
   /// Tokens with the same features share a pattern, and there are usually few of those.
   struct Design {

@@ -118,6 +118,18 @@ class LogisticNormal {
     parameters.add("accepted_sigma2", rescale_acceptance_.rate());
   }
 
+  void state(State& state) {
+    state("mean", mean_);
+    state("eta", logits_.eta);
+    for (Index k = 0; k < components(); ++k) {
+      state.prior(concat("sigma2/", k), logits_.sigma2[k], sigma2_rule_.learned());
+    }
+    state("squares", squares_);
+    state("rescale", rescale_);
+    state("acceptance", acceptance_);
+    state("rescale_acceptance", rescale_acceptance_);
+  }
+
  private:
   /// A batch's scratch space then stays in the first-level cache.
   static constexpr Index cells_per_batch = 512;

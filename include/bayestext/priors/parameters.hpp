@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bayestext/core/error.hpp>
+#include <bayestext/core/state.hpp>
 #include <bayestext/core/types.hpp>
 
 #include <Eigen/Core>

@@ -151,6 +151,14 @@ class BasicRandomWalk {
     mixer_.report(parameters);
   }
 
+  void state(State& state) {
+    state("global", global_);
+    state.prior("tau2", tau2_, tau2_rule_.learned());
+    state("values", states_.values);
+    state("squares", squares_);
+    state("mixer", mixer_);
+  }
+
  private:
   [[nodiscard]] Index components() const { return states_.values.columns(); }
   [[nodiscard]] Eigen::ArrayXd first_state(Index series) const {

@@ -99,6 +99,14 @@ class BetaGate {
     parameters.add("gamma_b", switch_.b());
   }
 
+  void state(State& state) {
+    double a = switch_.a();
+    double b = switch_.b();
+    state.prior("gamma_a", a, !options_.gamma_a);
+    state.prior("gamma_b", b, !options_.gamma_b);
+    switch_ = {a, b};
+  }
+
  private:
   [[nodiscard]] Eigen::ArrayXd gammas() const { return Eigen::ArrayXd{{switch_.a(), switch_.b()}}; }
 
@@ -230,6 +238,13 @@ class Switch {
     if (Rescales<First> && Rescales<Second> && relabel_.every > 0) {
       parameters.add("accepted_relabel", relabel_acceptance_);
     }
+  }
+
+  void state(State& state) {
+    state("gate", gate_);
+    state("first", first_);
+    state("second", second_);
+    state("relabel_acceptance", relabel_acceptance_);
   }
 
  private:

@@ -4,7 +4,6 @@
 #include <bayestext/models/admixture.hpp>
 #include <bayestext/run/fit.hpp>
 
-#include <optional>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -37,25 +36,39 @@ auto make_chains(Index count, ChainOptions options, const Make& make) {
   return chains;
 }
 
-/// Fits every chain from where it stands. Each further argument is a list of observers: one for
-/// each chain, or none.
+/// `start_fit` for every chain.
+template <class Model>
+std::vector<Fit> start_fits(const Chains<Model>& chains, const RunOptions& options) {
+  std::vector<Fit> fits;
+  fits.reserve(chains.size());
+  for (const Model& model : chains.models) fits.push_back(start_fit(model, options));
+  return fits;
+}
+
+/// `continue_fit` for every chain. Each further argument is a list of observers: one for each
+/// chain, or none.
 template <class Model, class... ObserverLists>
-std::vector<Fit> fit_chains(Chains<Model>& chains, const RunOptions& options,
-                            ObserverLists&... observers) {
+void continue_fits(Chains<Model>& chains, std::vector<Fit>& fits, const Stretch& stretch,
+                   ObserverLists&... observers) {
+  require_size("the list of fits", std::ssize(fits), chains.size());
   [[maybe_unused]] const auto member = [&](auto& list, Index chain) {
     if (!list.empty()) require_size("a list of observers", std::ssize(list), chains.size());
     return [&list, chain](const Model& model, const Progress& progress) {
       return list.empty() ? Control::proceed : notify(list[chain], model, progress);
     };
   };
-  std::vector<std::optional<Fit>> results(chains.size());
   parallel_for(chains.size(), chains.side_by_side, [&](Index i) {
-    results[i] = fit(chains.models[i], options, member(observers, i)...);
+    continue_fit(chains.models[i], fits[i], stretch, member(observers, i)...);
   });
-  std::vector<Fit> fits;
-  for (std::optional<Fit>& result : results) {
-    if (result) fits.push_back(std::move(*result));
-  }
+}
+
+/// `fit` for every chain, with such lists of observers.
+template <class Model, class... ObserverLists>
+std::vector<Fit> fit_chains(Chains<Model>& chains, const RunOptions& options,
+                            ObserverLists&... observers) {
+  std::vector<Fit> fits = start_fits(chains, options);
+  continue_fits(chains, fits, {}, observers...);
+  for (Index i = 0; i < chains.size(); ++i) ensure_draw(chains.models[i], fits[i]);
   return fits;
 }
 

@@ -32,6 +32,11 @@ class Posterior {
         phi_(ComponentTable::Zero(corpus_.vocabulary().size(), model.components())),
         shares_(ComponentTable::Zero(corpus_.contexts(), model.components())) {}
 
+  static double bytes(const Corpus& corpus, Index components) {
+    return static_cast<double>(Index{sizeof(double)} * components *
+                               (corpus.contexts() + corpus.vocabulary().size()));
+  }
+
   /// The truth behind a simulation: the model's current shares, with the `phi` that it drew.
   template <class Model>
   Posterior(const Model& model, const Eigen::ArrayXXd& phi) : Posterior(model) {
@@ -104,6 +109,14 @@ class Posterior {
       words.push_back({corpus_.vocabulary()[w], phi_(w, k)});
     }
     return words;
+  }
+
+  void state(State& state) {
+    state("draws", draws_);
+    state("phi", phi_);
+    state("shares", shares_);
+    state("token_sums", token_sums_);
+    require_between("the number of draws", draws_, 0, limits::sweeps * limits::chains);
   }
 
  private:

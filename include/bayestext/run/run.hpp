@@ -1,10 +1,11 @@
 #pragma once
 
+#include <bayestext/core/state.hpp>
+#include <bayestext/core/stopwatch.hpp>
 #include <bayestext/run/schedule.hpp>
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <concepts>
 #include <cstdint>
 
@@ -12,21 +13,49 @@ namespace bayestext {
 
 /// Where a run stands, after a sweep.
 struct Progress {
+  Progress() = default;
+  explicit Progress(const RunOptions& options) { follow(options); }
+
   Index sweep = 0;
-  Index sweeps = 0;
+  Index sweeps = 1;
+  Index warmup = 0;
+  Index thin = 1;
   Phase phase = Phase::sampling;
   /// The draws so far, and those of the whole run.
   Index draw = 0;
-  Index draws = 0;
+  Index draws = 1;
   /// Whether summaries should use this state.
   bool is_draw = false;
   /// Spent in sweeps, without the observers.
   double sampling_seconds = 0;
 
   [[nodiscard]] bool finished() const { return sweep == sweeps; }
-  /// For an observer that has room for only `most` draws: picks that many, evenly spread.
-  [[nodiscard]] bool is_draw_among(Index most) const {
-    return is_draw && draw * most / draws != (draw - 1) * most / draws;
+  [[nodiscard]] Schedule schedule() const { return RunOptions{sweeps, warmup, thin}; }
+
+  /// Changes the run's total, and keeps its warm-up and thinning.
+  void set_sweeps(Index total) {
+    require_between("the new total of sweeps", total, std::max(sweep, warmup + thin),
+                    limits::sweeps);
+    follow(RunOptions{total, warmup, thin});
+  }
+
+  void state(State& state) {
+    state("sweep", sweep);
+    state("sweeps", sweeps);
+    state("warmup", warmup);
+    state("thin", thin);
+    state("sampling_seconds", sampling_seconds);
+    follow(schedule());
+    require_between("the sweep", sweep, 0, sweeps);
+    draw = std::max<Index>(sweep - warmup, 0) / thin;
+  }
+
+ private:
+  void follow(const Schedule& plan) {
+    sweeps = plan.sweeps();
+    warmup = plan.warmup();
+    thin = plan.thin();
+    draws = plan.draws();
   }
 };
 
@@ -57,22 +86,27 @@ Control notify(Callable& observer, const Model& model, const Progress& progress)
   }
 }
 
-/// Sweeps `model` from its current state, and returns how far it got.
+/// Takes a run on, up to the sweep `until` at most.
 template <class Model, Observer<Model>... Observers>
-Progress run(Model& model, const RunOptions& options, Observers&&... observers) {
-  using Clock = std::chrono::steady_clock;
-  const Schedule schedule(options);
-  Progress progress{.sweeps = schedule.sweeps(), .draws = schedule.draws()};
-  while (!progress.finished()) {
+void run_until(Model& model, Progress& progress, Index until, Observers&&... observers) {
+  const Schedule schedule = progress.schedule();
+  while (progress.sweep < std::min(until, progress.sweeps)) {
     progress.phase = schedule.phase(++progress.sweep);
     progress.is_draw = schedule.is_draw(progress.sweep);
     progress.draw += progress.is_draw ? 1 : 0;
-    const Clock::time_point start = Clock::now();
+    const Stopwatch watch;
     model.sweep(progress.phase);
-    progress.sampling_seconds += std::chrono::duration<double>(Clock::now() - start).count();
+    progress.sampling_seconds += watch.seconds();
     const std::array<Control, sizeof...(Observers)> answers{notify(observers, model, progress)...};
     if (std::ranges::find(answers, Control::stop) != answers.end()) break;
   }
+}
+
+/// Sweeps `model` from its current state, and returns how far it got.
+template <class Model, Observer<Model>... Observers>
+Progress run(Model& model, const RunOptions& options, Observers&&... observers) {
+  Progress progress(options);
+  run_until(model, progress, progress.sweeps, observers...);
   return progress;
 }
 

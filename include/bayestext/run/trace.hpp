@@ -21,6 +21,7 @@ class Trace {
   void operator()(const Model& model, const Progress& progress) {
     const Parameters parameters = model.parameters();
     if (sweeps() == 0) {
+      names_.resize(1);
       names_.insert(names_.end(), parameters.names().begin(), parameters.names().end());
     }
     require_size("the list of parameters", std::ssize(parameters.names()), std::ssize(names_) - 1);
@@ -56,6 +57,15 @@ class Trace {
     }
     const Table relabelled = table()(Eigen::seqN(0, sweeps()), columns);
     std::copy_n(relabelled.data(), relabelled.size(), values_.begin());
+  }
+
+  void state(State& state) {
+    state("names", names_);
+    state("values", values_);
+    state("warmup", warmup_);
+    require_at_least("the number of a trace's names", std::ssize(names_), 1);
+    require_size("the trace", std::ssize(values_), sweeps() * std::ssize(names_));
+    require_between("the trace's warm-up", warmup_, 0, sweeps());
   }
 
  private:

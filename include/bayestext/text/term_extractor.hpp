@@ -20,6 +20,15 @@ struct TermRules {
   std::vector<std::string> phrases = {};
   /// A term of nothing but these is dropped, unless it holds a seed.
   std::vector<std::string> stop_words = {};
+
+  void state(State& state) {
+    state("strip_markup", strip.markup);
+    state("strip_links", strip.links);
+    state("strip_quotes", strip.quotes);
+    state("seeds", seeds);
+    state("phrases", phrases);
+    state("stop_words", stop_words);
+  }
 };
 
 /// Texts as terms. The documents have no ids yet.
@@ -58,6 +67,11 @@ class TermExtractor {
     Corpus::Data data = (*this)(split_words(texts, rules_.strip, threads)).data;
     data.ids = std::move(ids);
     return Corpus(std::move(data));
+  }
+
+  void state(State& state) {
+    state("rules", rules_);
+    if (state.loading()) *this = TermExtractor(rules_);
   }
 
  private:

@@ -45,7 +45,7 @@ struct TextCorpus {
   /// Each token's place in its text.
   std::vector<TextSpan> spans;
   /// Treats new texts in the same way.
-  TermExtractor extractor;
+  TermExtractor extractor = TermExtractor();
   /// Tokens that were dropped.
   Index stop_words = 0;
   Index pruned = 0;
@@ -74,6 +74,19 @@ struct TextCorpus {
       }
     }
     return result;
+  }
+
+  void state(State& state) {
+    state("corpus", corpus);
+    state("extractor", extractor);
+    state("stop_words", stop_words);
+    state("pruned", pruned);
+    std::vector<std::int32_t> offsets;
+    for (const auto [begin, end] : spans) offsets.insert(offsets.end(), {begin, end});
+    state("spans", offsets);
+    spans.resize(offsets.size() / 2);
+    for (std::size_t i = 0; i < spans.size(); ++i)
+      spans[i] = {offsets[2 * i], offsets[(2 * i) + 1]};
   }
 };
 

@@ -60,6 +60,11 @@ class NoiseScaleMove {
     return acceptance;
   }
 
+  void state(State& state) {
+    state("steps", steps_);
+    require_at_least("the number of step sizes", std::ssize(steps_), 1);
+  }
+
  private:
   using Floats = simd::Floats;
 

@@ -3,7 +3,8 @@
 #include <bayestext/components/dirichlet_multinomial.hpp>
 #include <bayestext/math/categorical.hpp>
 #include <bayestext/priors/context_prior.hpp>
-#include <bayestext/priors/moves/share_moments.hpp>
+#include <bayestext/priors/moves/affinities.hpp>
+#include <bayestext/priors/moves/switch_estimates.hpp>
 
 #include <Eigen/Core>
 
@@ -29,7 +30,7 @@ struct RelabelOptions {
 /// name or with seeds stay where they are.
 ///
 /// Learned alphas and gammas have adapted to the old families and would veto any change. So they
-/// move too, by the ratio of their moment estimates under the new families and the old.
+/// move too, by the ratio of their estimates under the new families and the old.
 template <class Prior>
 class Relabelling {
  public:
@@ -55,7 +56,8 @@ class Relabelling {
     if (inner_.empty() || outer_.empty()) return 0;
     // A proposal costs a pass over the contexts, which long ones make cheap beside a sweep.
     const Index pairs =
-        UsesTokens<Prior> ? 2 : std::clamp<Index>(std::lround(moments().mean_length() / 40), 2, 10);
+        UsesTokens<Prior> ? 2
+                          : std::clamp<Index>(std::lround(affinities().mean_length() / 40), 2, 10);
     double accepted = 0;
     for (Index i = 0; i < pairs; ++i) {
       accepted += try_swap() ? 1 : 0;
@@ -68,8 +70,18 @@ class Relabelling {
   bool try_swap() {
     std::vector<Index> order = order_;
     const Index slot = inner_[draw_below(std::ssize(inner_), rng())];
-    std::swap(order[slot], order[outer_[draw_below(std::ssize(outer_), rng())]]);
-    return decide(std::move(order), 0);
+    std::vector<Index> staying;
+    for (const Index other : inner_) {
+      if (other != slot) staying.push_back(order[other]);
+    }
+    const Eigen::ArrayXd backward = next_member_weights(staying);
+    Eigen::ArrayXd forward = backward;
+    forward[order[slot]] = 0;
+    const Index joining = draw_categorical(forward, rng());
+    const double log_ratio = std::log(backward[order[slot]] / (backward.sum() - backward[joining]) *
+                                      forward.sum() / forward[joining]);
+    std::swap(order[slot], *std::ranges::find(order, joining));
+    return decide(std::move(order), log_ratio);
   }
 
   /// Proposes a whole new smaller family, of components whose shares move together.
@@ -98,9 +110,9 @@ class Relabelling {
  private:
   Rng& rng() { return update_->rng(); }
 
-  detail::ShareMoments& moments() {
-    if (!moments_) moments_.emplace(*update_, prior_->components());
-    return *moments_;
+  detail::Affinities& affinities() {
+    if (!affinities_) affinities_.emplace(*update_, prior_->components());
+    return *affinities_;
   }
 
   [[nodiscard]] std::vector<Index> free_slots(const Family& family) const {
@@ -112,17 +124,18 @@ class Relabelling {
     return slots;
   }
 
-  /// Favours components whose affinity to the members stands out, in either direction. It depends
-  /// on the counts alone, and not on which slot holds what.
+  /// Favours large components whose affinity to the members stands out, in either direction. It
+  /// depends on the counts alone, and not on which slot holds what.
   Eigen::ArrayXd next_member_weights(std::span<const Index> members) {
     Eigen::ArrayXd open = Eigen::ArrayXd::Zero(prior_->components());
     for (const auto* slots : {&inner_, &outer_}) {
       for (const Index k : *slots) open[k] = 1;
     }
+    open *= affinities().sizes();
     Eigen::ArrayXd affinity = Eigen::ArrayXd::Zero(open.size());
     for (const Index k : members) {
       open[k] = 0;
-      affinity += moments().affinities(k);
+      affinity += affinities().of(k);
     }
     affinity -= (open * affinity).sum() / open.sum();
     const double spread = std::sqrt((open * affinity.square()).sum() / open.sum()) + 1e-3;
@@ -139,14 +152,18 @@ class Relabelling {
   }
 
   bool decide(std::vector<Index> order, double log_ratio) {
-    if (!log_prob_) log_prob_ = log_prob(*prior_, order_);
+    if (!estimate_) {
+      estimates_ = estimate_.emplace(*update_, prior_->components())(order_, smaller_);
+      log_prob_ = log_prob(*prior_, order_);
+    }
+    const Eigen::ArrayXd estimates = (*estimate_)(order, smaller_);
     Prior proposed = *prior_;
-    log_ratio += proposed.rescale_all(moments().estimates(order, smaller_) /
-                                      moments().estimates(order_, smaller_));
+    log_ratio += proposed.rescale_all(estimates / estimates_);
     const double proposed_log_prob = log_prob(proposed, order);
-    if (!accept(log_ratio + proposed_log_prob - *log_prob_, rng())) return false;
+    if (!accept(log_ratio + proposed_log_prob - log_prob_, rng())) return false;
     *prior_ = std::move(proposed);
     order_ = std::move(order);
+    estimates_ = estimates;
     log_prob_ = proposed_log_prob;
     return true;
   }
@@ -190,8 +207,10 @@ class Relabelling {
   std::vector<Index> inner_;  // The free slots of the smaller family,
   std::vector<Index> outer_;  // and of the other.
   std::vector<Index> order_;
-  std::optional<detail::ShareMoments> moments_;
-  std::optional<double> log_prob_;
+  std::optional<detail::Affinities> affinities_;
+  std::optional<detail::SwitchEstimates> estimate_;
+  Eigen::ArrayXd estimates_;  // These two are of the current order.
+  double log_prob_ = 0;
   std::vector<std::optional<double>> word_gains_;
 };
 

@@ -29,6 +29,12 @@ class TunedStep {
     return accepted;
   }
 
+  void state(State& state) {
+    state("size", size_);
+    state("tunings", tunings_);
+    require_between("a step's size", size_, 1e-8, 1e8);
+  }
+
  private:
   static constexpr double wanted = 0.33;
 

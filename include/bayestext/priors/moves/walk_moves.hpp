@@ -47,6 +47,14 @@ class WalkMoves {
     parameters.add("accepted_tau2", collapsed_.rate());
   }
 
+  void state(State& state) {
+    state("move_scale", move_scale_);
+    state("collapsed_step", collapsed_step_);
+    state("path", path_);
+    state("scale", scale_);
+    state("collapsed", collapsed_);
+  }
+
  private:
   void move_series(Update& update, const Walk& walk, Logits& logits) {
     const Eigen::ArrayXd counts =

@@ -49,6 +49,8 @@ class WalkScaleMove {
     return {1, 1};
   }
 
+  void state(State& state) { state("step", step_); }
+
  private:
   using Floats = simd::Floats;
 

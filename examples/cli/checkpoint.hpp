@@ -1,0 +1,118 @@
+#pragma once
+
+#include "commands.hpp"
+#include "output_folder.hpp"
+
+#include <bayestext/core/stopwatch.hpp>
+#include <bayestext/io/saved_state.hpp>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <limits>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace bayestext::cli {
+
+/// All that `resume` needs, in one file: the command line, the data as they were read, the results
+/// of finished stages and the state of the running one.
+class Checkpoint {
+ public:
+  static constexpr const char* file_name = "checkpoint.bin";
+
+  Checkpoint(const FitSettings& settings, const InputFiles& inputs)
+      : path_(io::Path(settings.output.directory) / file_name),
+        arguments_(settings.arguments),
+        interval_(settings.checkpoint_seconds),
+        enabled_(!settings.no_checkpoint) {
+    if (const auto& resume = settings.resume) {
+      saved_.emplace(path_).load([&](State& state) { head(state); });
+      if (resume->sweeps) sweeps_ = resume->sweeps;
+      if (!resume->saved_data) require_unchanged_inputs();
+      return;
+    }
+    for (const auto& input : inputs) {
+      const auto sum = input && enabled_ ? checksum_of(*input) : std::nullopt;
+      if (input && sum) checksums_[std::filesystem::absolute(*input)] = *sum;
+    }
+  }
+
+  [[nodiscard]] bool enabled() const { return enabled_; }
+  /// The main fit's total, if `resume` has changed it.
+  [[nodiscard]] std::optional<Index> sweeps() const { return sweeps_; }
+
+  /// Saves `part` from now on. Returns whether it could be loaded from an earlier process.
+  bool keep(const std::string& name, const io::Describe& part) {
+    parts_[name] = [name, part](State& state) {
+      Named named{part};
+      state(name, named);
+    };
+    if (!saved_ || !saved_->has(name)) return false;
+    saved_->load(parts_[name]);
+    return true;
+  }
+
+  void drop(const std::string& name) { parts_.erase(name); }
+
+  /// Seconds until the next save. By default, saving takes at most a twentieth of the time.
+  [[nodiscard]] double due_in() const {
+    if (!enabled_) return std::numeric_limits<double>::infinity();
+    return interval_.value_or(std::max(30.0, 20 * last_duration_)) - since_save_.seconds();
+  }
+
+  void save() {
+    if (!enabled_) return;
+    const Stopwatch watch;
+    io::save_state(path_, [&](State& state) {
+      head(state);
+      for (const auto& [name, part] : parts_) part(state);
+    });
+    last_duration_ = watch.seconds();
+    since_save_ = {};
+  }
+
+ private:
+  struct Named {
+    io::Describe state;
+  };
+
+  /// None for a pipe, which can be read only once, or for a file that is gone.
+  static std::optional<std::uint32_t> checksum_of(const std::string& path) {
+    std::error_code error;
+    if (!std::filesystem::is_regular_file(path, error) || path.starts_with("/dev/"))
+      return std::nullopt;
+    std::ifstream in(path, std::ios::binary);
+    return io::checksum(in, std::numeric_limits<Index>::max());
+  }
+
+  void require_unchanged_inputs() const {
+    for (const auto& [path, saved] : checksums_) {
+      if (checksum_of(path).value_or(saved) == saved) continue;
+      fail(path, ": has changed, so ", path_.string(),
+           " is of another corpus; expected a new fit, or --saved-data to go on with the old data");
+    }
+  }
+
+  void head(State& state) {
+    state("arguments", arguments_);
+    state("checksums", checksums_);
+    state("sweeps", sweeps_);
+  }
+
+  io::Path path_;
+  std::vector<std::string> arguments_;
+  std::map<std::string, std::uint32_t> checksums_;
+  std::optional<Index> sweeps_;
+  std::optional<double> interval_;
+  bool enabled_;
+  std::optional<io::SavedState> saved_;
+  std::map<std::string, io::Describe> parts_;
+  Stopwatch since_save_;
+  double last_duration_ = 0;
+};
+
+}  // namespace bayestext::cli

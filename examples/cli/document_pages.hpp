@@ -1,0 +1,71 @@
+#pragma once
+
+// What the report shows of the documents.
+
+#include "document_inputs.hpp"
+#include "report.hpp"
+
+#include <bayestext/analysis/component_terms.hpp>
+#include <bayestext/analysis/document_summaries.hpp>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace bayestext::cli {
+
+/// The start of a document, as pieces of text. A piece that is a term comes with its label.
+inline Json coloured_pieces(const DocumentInputs& inputs, Index document,
+                            const std::vector<TokenLabel>& labels) {
+  constexpr Index most_bytes = 1200;
+  const Corpus& corpus = inputs.corpus();
+  const std::string_view text =
+      inputs.is_text() ? inputs.table.texts[document] : std::string_view();
+  Json pieces = Json::array();
+  Index done = 0;
+  for (Index i = corpus.tokens(document).begin; const auto [component, probability] : labels) {
+    std::string_view term = corpus.vocabulary()[corpus.words()[i]];
+    std::string_view gap = done == 0 ? "" : " ";
+    if (inputs.is_text()) {
+      const Index begin =
+          std::clamp<Index>(inputs.documents.spans[i].begin, done, std::ssize(text));
+      gap = text.substr(done, begin - done);
+      term = text.substr(begin, inputs.documents.spans[i].end - begin);
+    }
+    ++i;
+    pieces.push_back(Json::array({start_of(gap, most_bytes)}));
+    pieces.push_back({start_of(term, most_bytes), component, std::lround(100 * probability)});
+    done += std::ssize(gap) + std::ssize(term);
+    if (done > most_bytes && i < corpus.tokens(document).end) {
+      pieces.push_back(Json::array({" …"}));
+      return pieces;
+    }
+  }
+  if (inputs.is_text()) pieces.push_back(Json::array({start_of(text.substr(done), most_bytes)}));
+  return pieces;
+}
+
+/// For the intentions and then the largest topics: what sets each apart, and example documents.
+inline Json document_pages(const DocumentInputs& inputs, const Posterior& posterior,
+                           const std::function<std::vector<TokenLabel>(Index)>& label) {
+  const Index topics = posterior.families().front().components.end;
+  Eigen::ArrayXd importance = posterior.overall_shares();
+  importance.tail(importance.size() - topics) += 1;
+  const std::vector<std::vector<RankedTerm>> ranked = distinctive_terms(posterior, 15);
+  Json all = Json::array();
+  for (const Index k : highest(importance, 100)) {
+    Json terms = Json::array();
+    for (const RankedTerm& term : ranked[k])
+      terms.push_back(start_of(posterior.corpus().vocabulary()[term.term], 80));
+    Json examples = Json::array();
+    for (const Index d : example_documents(posterior, k, k < topics ? 3 : 8)) {
+      examples.push_back({{"id", start_of(posterior.corpus().id(d), 80)},
+                          {"share", posterior.shares()(d, k)},
+                          {"pieces", coloured_pieces(inputs, d, label(d))}});
+    }
+    all.push_back({{"component", k}, {"terms", terms}, {"examples", examples}});
+  }
+  return all;
+}
+
+}  // namespace bayestext::cli

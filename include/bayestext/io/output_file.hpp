@@ -1,0 +1,67 @@
+#pragma once
+
+#include <bayestext/core/error.hpp>
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+namespace bayestext::io {
+
+using Path = std::filesystem::path;
+
+/// Why the last call to the system failed.
+inline std::string last_error() { return std::generic_category().message(errno); }
+
+/// Writes a file under a temporary name, which `finish` turns into the real one. So a file is
+/// either whole or as it was before.
+class OutputFile {
+ public:
+  explicit OutputFile(const Path& path)
+      : path_(path),
+        partial_(path.string() + ".partial"),
+        out_(std::fopen(partial_.c_str(), "wb")) {
+    check(out_ != nullptr);
+  }
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile() {
+    std::error_code ignored;
+    std::filesystem::remove(partial_, ignored);
+  }
+
+  void write(std::string_view text) {
+    check(std::fwrite(std::to_address(text.begin()), 1, text.size(), out_.get()) == text.size());
+  }
+
+  void finish() {
+    check(std::fclose(out_.release()) == 0 && std::rename(partial_.c_str(), path_.c_str()) == 0);
+  }
+
+  /// Waits for the disk first, so that not even a power cut leaves half a file under the real name.
+  void finish_durably() {
+    check(std::fflush(out_.get()) == 0 && fsync(fileno(out_.get())) == 0);
+    finish();
+  }
+
+ private:
+  struct Close {
+    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+  };
+
+  void check(bool done) const {
+    if (!done) fail(path_.string(), ": cannot be written (", last_error(), ")");
+  }
+
+  Path path_;
+  Path partial_;
+  std::unique_ptr<std::FILE, Close> out_;
+};
+
+}  // namespace bayestext::io

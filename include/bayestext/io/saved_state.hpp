@@ -1,0 +1,242 @@
+#pragma once
+
+// The file format of saved runs and models, which docs/saved_runs.md describes.
+
+#include <bayestext/core/state.hpp>
+#include <bayestext/io/output_file.hpp>
+
+#include <zlib.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <functional>
+#include <map>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bayestext::io {
+
+inline constexpr std::uint32_t state_format_version = 1;
+
+/// Lists values, as a `state` member does.
+using Describe = std::function<void(State&)>;
+
+namespace detail {
+
+static_assert(std::endian::native == std::endian::little, "saved files are little-endian");
+inline constexpr std::string_view state_magic =
+    "\x89"
+    "BAYES\r\n";
+inline constexpr std::size_t state_chunk = 1U << 18U;
+
+inline std::uint32_t add_crc(std::uint32_t crc, std::string_view bytes) {
+  return crc32_z(crc, reinterpret_cast<const Bytef*>(std::to_address(bytes.begin())), bytes.size());
+}
+
+class StateWriter : public State::Store {
+ public:
+  explicit StateWriter(const Path& path) : file_(path), buffer_(state_magic) {
+    put(state_format_version);
+  }
+
+  Index open(const std::string& name, State::Type type, Index count) override {
+    if (!names_.insert(name).second)
+      fail("the state has \"", name, "\" twice; expected distinct names");
+    put(static_cast<std::uint16_t>(
+        require_between<Index>("a state's name's length", std::ssize(name), 1, 4096)));
+    buffer_ += name;
+    put(type);
+    put(count);
+    return count;
+  }
+
+  void transfer(std::span<std::byte> bytes) override {
+    const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    for (std::size_t done = 0; done < text.size(); done += state_chunk) {
+      buffer_ += text.substr(done, state_chunk);
+      if (buffer_.size() >= state_chunk) flush();
+    }
+  }
+
+  [[nodiscard]] Index arrays() const override { return 0; }
+
+  void finish() {
+    put(std::uint16_t{0});
+    flush();
+    put(crc_);
+    flush();
+    file_.finish_durably();
+  }
+
+ private:
+  template <class Plain>
+  void put(const Plain& value) {
+    buffer_.append(reinterpret_cast<const char*>(&value), sizeof value);
+  }
+
+  void flush() {
+    crc_ = add_crc(crc_, buffer_);
+    file_.write(buffer_);
+    buffer_.clear();
+  }
+
+  OutputFile file_;
+  std::string buffer_;
+  std::set<std::string> names_;
+  std::uint32_t crc_ = 0;
+};
+
+}  // namespace detail
+
+/// The CRC-32 of the next `bytes` of a stream, or of all that is left of it.
+inline std::uint32_t checksum(std::istream& in, Index bytes) {
+  std::string chunk(std::min<Index>(bytes, detail::state_chunk), '\0');
+  std::uint32_t crc = 0;
+  for (; bytes > 0 && in; bytes -= in.gcount()) {
+    in.read(chunk.data(), std::min(bytes, std::ssize(chunk)));
+    crc = detail::add_crc(crc, std::string_view(chunk).substr(0, in.gcount()));
+  }
+  return crc;
+}
+
+/// Replaces `path` in one step, once the new file is whole and on the disk.
+inline void save_state(const Path& path, const Describe& describe) {
+  detail::StateWriter writer(path);
+  State state(writer, false);
+  describe(state);
+  writer.finish();
+}
+
+/// A saved file that has been found whole. Its parts can be loaded in any order.
+class SavedState : State::Store {
+ public:
+  explicit SavedState(const Path& path) : name_(path.string()), in_(path, std::ios::binary) {
+    std::error_code error;
+    size_ = static_cast<Index>(std::filesystem::file_size(path, error));
+    if (error || !in_)
+      fail(name_, ": cannot be opened (", error ? error.message() : last_error(), ")");
+    std::string magic(std::min(std::ssize(detail::state_magic), size_), '\0');
+    read(std::as_writable_bytes(std::span(magic)));
+    if (!detail::state_magic.starts_with(magic)) {
+      fail(name_, ": is altered or of another kind; expected a file that bayestext saved");
+    }
+    if (const auto version = get<std::uint32_t>(); version > state_format_version) {
+      fail(name_, ": has the format version ", version,
+           ", so it is altered or from a newer bayestext; expected at most ", state_format_version);
+    }
+    while (index_next()) {
+    }
+    const Index body = at_;
+    const auto saved_crc = get<std::uint32_t>();
+    in_.seekg(0);
+    if (at_ != size_ || checksum(in_, body) != saved_crc) {
+      fail(name_, ": has been altered; expected its checksum to match");
+    }
+  }
+
+  /// Whether it holds `name`, or anything under it.
+  [[nodiscard]] bool has(const std::string& name) const {
+    const auto under = arrays_.lower_bound(name + '/');
+    return arrays_.contains(name) ||
+           (under != arrays_.end() && under->first.starts_with(name + '/'));
+  }
+
+  /// After an error, values may be partly replaced.
+  void load(const Describe& describe) {
+    State state(*this, true);
+    try {
+      describe(state);
+    } catch (const Error& error) {
+      fail(name_, ": ", error.what());
+    }
+  }
+
+ private:
+  struct Array {
+    State::Type type;
+    Index count;
+    Index offset;
+  };
+
+  [[noreturn]] void cut_short() const {
+    fail(name_, ": is cut short or altered, at ", size_, " bytes; expected the whole file");
+  }
+
+  void read(std::span<std::byte> bytes) {
+    at_ += std::ssize(bytes);
+    if (!in_.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes))) cut_short();
+  }
+
+  template <class Plain>
+  Plain get() {
+    Plain value{};
+    read(std::as_writable_bytes(std::span(&value, 1)));
+    return value;
+  }
+
+  bool index_next() {
+    std::string name(get<std::uint16_t>(), '\0');
+    if (name.empty()) return false;
+    read(std::as_writable_bytes(std::span(name)));
+    const auto type = get<State::Type>();
+    const auto count = get<Index>();
+    const Index width = type[1] - '0';
+    if (width < 1 || count < 0 || count > (size_ - at_) / width) cut_short();
+    arrays_[name] = {type, count, at_};
+    in_.seekg(at_ += count * width);
+    return true;
+  }
+
+  Index open(const std::string& name, State::Type type, Index /*count*/) override {
+    const auto entry = arrays_.find(name);
+    if (entry == arrays_.end() || entry->second.type != type) {
+      fail("holds no ", name, " of type ", type[0], type[1],
+           "; expected a file saved from the same kind of model and run");
+    }
+    in_.seekg(at_ = entry->second.offset);
+    return entry->second.count;
+  }
+
+  void transfer(std::span<std::byte> bytes) override { read(bytes); }
+  [[nodiscard]] Index arrays() const override { return std::ssize(arrays_); }
+
+  std::string name_;
+  std::ifstream in_;
+  Index size_ = 0;
+  Index at_ = 0;
+  std::map<std::string, Array> arrays_;
+};
+
+namespace detail {
+
+template <class... Objects>
+Describe in_order(Objects&... objects) {
+  return [&](State& state) {
+    Index place = 0;
+    (state(std::to_string(place++), objects), ...);
+  };
+}
+
+}  // namespace detail
+
+/// Saves `Stateful` objects, such as a model with its fit and observers, or an `Inferrer`.
+template <class... Objects>
+void save(const Path& path, const Objects&... objects) {
+  // One member serves both directions, and changes nothing when it saves.
+  save_state(path, detail::in_order(const_cast<Objects&>(objects)...));
+}
+
+/// Loads into objects that were made as the saved ones were, and are given in the same order.
+template <class... Objects>
+void load(const Path& path, Objects&... objects) {
+  SavedState(path).load(detail::in_order(objects...));
+}
+
+}  // namespace bayestext::io

@@ -1,0 +1,87 @@
+#include "fuzz/targets.hpp"
+#include "support/check.hpp"
+#include "support/files.hpp"
+#include "support/saved_runs.hpp"
+
+namespace bayestext::test {
+namespace {
+
+template <class Run>
+std::string saved_bytes(Run& run) {
+  const Scratch scratch;
+  run.fit.progress.sampling_seconds = 0;
+  io::save(scratch / "run", run);
+  return scratch.bytes("run");
+}
+
+}  // namespace
+
+TEMPLATE_TEST_CASE("a loaded run goes on to the same bits, from any sweep", "", TinyEventRun,
+                   TinyPostRun) {
+  const Scratch scratch;
+  TestType whole;
+  whole.advance({.sweeps = 20});
+  for (Index pause = 0; pause <= 10; ++pause) {
+    TestType first;
+    first.advance({.until = pause});
+    io::save(scratch / "run", first);
+    TestType second;
+    io::load(scratch / "run", second);
+    second.advance({.sweeps = 20});
+    CHECK((saved_bytes(second) == saved_bytes(whole)));
+  }
+}
+
+TEST_CASE("a file that is cut, altered, newer or of another corpus is refused by name") {
+  const Scratch scratch;
+  auto model = make_lda(make_corpus({"a b", "c"}), {.topics = 2});
+  io::save(scratch / "good", model);
+  const std::string good = scratch.bytes("good");
+  const auto loading = [&](const std::string& bytes) {
+    return [&, bytes] { io::load(scratch.write("bad", bytes), model); };
+  };
+  for (std::size_t i = 0; i < good.size(); ++i) {
+    check_refused(loading(good.substr(0, i)), {"bad", "cut short"});
+    std::string altered = good;
+    altered[i] ^= 4;
+    check_refused(loading(altered), {"bad", "altered"});
+  }
+  std::string newer = good;
+  newer[8] = 2;
+  check_refused(loading(with_checksum(newer)), {"version 2", "newer"});
+  model = make_lda(make_corpus({"a b", "b"}), {.topics = 2});
+  check_refused(loading(good), {"bad", "another corpus"});
+  model = make_lda(make_corpus({"a b", "c"}), {.topics = 3});
+  check_refused(loading(good), {"components = 2; expected 3"});
+  model = make_lda(make_corpus({"a b", "c"}), {.topics = 2, .alpha_per_topic = 7});
+  check_refused(loading(good), {"alpha", "expected 7"});
+}
+
+TEST_CASE("runs of format version 1 open whole") {
+  const auto check = [](auto run, const std::string& name) {
+    const Scratch scratch;
+    std::filesystem::copy(BAYESTEXT_SOURCE "/tests/saved/1/" + name, scratch / "old");
+    io::load(scratch / "old", run);
+    CHECK(run.fit.posterior.draws() == 2);
+    CHECK_THAT(run.model.log_joint(), WithinRel(run.fit.trace["log_joint"][9], 1e-5));
+    CHECK((saved_bytes(run) == scratch.bytes("old")));
+  };
+  check(TinyEventRun(), "event_run.bin");
+  check(TinyPostRun(), "post_run.bin");
+}
+
+TEST_CASE("what fuzzing has found gives a result or a refusal") {
+  const Scratch scratch;
+  for (const auto& group :
+       std::filesystem::directory_iterator(BAYESTEXT_SOURCE "/tests/fuzz/found")) {
+    for (const auto& file : std::filesystem::directory_iterator(group)) {
+      std::filesystem::copy(file, scratch / "found",
+                            std::filesystem::copy_options::overwrite_existing);
+      INFO(file.path());
+      CHECK_NOTHROW(
+          feed(group.path().filename().string(), scratch / "input", scratch.bytes("found")));
+    }
+  }
+}
+
+}  // namespace bayestext::test
