@@ -10,7 +10,7 @@ const extent = (values) =>
 
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  for (const child of children.flat(3)) {
+  for (const child of children.flat(Infinity)) {
     if (child) element.append(child);
   }
   return element;

@@ -1,0 +1,75 @@
+"""Opens each kind of report in headless Chromium."""
+
+import shutil
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def report(browser, fits):
+    """Opens a fit's report, and fails on a script error, a dialog or a request."""
+    page = browser.new_page(offline=True)
+    faults = []
+    page.on("pageerror", faults.append)
+    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("request", lambda request: request.url.startswith("http") and faults.append(request))
+
+    def open_report(name):
+        page.goto((fits / name / "report.html").as_uri())
+        return page
+
+    yield open_report
+    assert faults == []
+
+
+@pytest.mark.parametrize("name", ["events", "jti", "lda", "pixels"])
+def test_every_report_has_a_verdict_components_and_traces(report, name):
+    page = report(name)
+    assert "converged" in page.inner_text("#verdict").lower()
+    assert "%" in page.inner_text("#components")
+    assert page.locator("#traces polyline").count() > 0
+
+
+def test_dyads_have_bands_disputes_and_a_forecast_and_save_as_svg(report):
+    page = report("events")
+    for mark in ("band", "dispute", "forecast"):
+        assert page.locator(f"#dyads .{mark}").count() >= 3
+    before = page.inner_html("#dyads svg")
+    page.select_option("#dyads select", index=1)
+    assert page.inner_html("#dyads svg") != before
+    with page.expect_download() as download:
+        page.click("#dyads button")
+    image = ElementTree.fromstring(Path(download.value.path()).read_text())
+    assert image.tag == "{http://www.w3.org/2000/svg}svg"
+    assert len(image.findall(".//{*}polygon")) == 3
+
+
+def test_posts_are_coloured_and_stay_text(report):
+    page = report("jti")
+    page.select_option("#documents select", index=1)
+    assert "<script>alert(1)</script>" in page.inner_text("#documents")
+    assert page.locator("#documents p .term").first.get_attribute("title").startswith("agree")
+
+
+def test_terms_stay_text(report):
+    shown = report("lda").inner_text("#components")
+    for term in ("</script><img>", "<!--", "=1+1", "café"):
+        assert term in shown
+
+
+def test_the_slider_steps_through_the_bars(report):
+    page = report("pixels")
+    page.fill("#pixels input", "3")
+    state = page.locator("#pixels svg").nth(1)
+    assert state.text_content() == "Sweep 30"
+    assert state.locator("rect").count() > 10 * 25
