@@ -84,7 +84,7 @@ TEST_CASE("the switch takes built-in features and the user's own, fixed or learn
   CHECK(Row(trace[0].begin() + 6, trace[0].begin() + 10) ==
         Row{"switch_intercept", "switch_position", "switch_previous_rude", "switch_phrase"});
   CHECK((trace[20][7] == "-1" && trace[20][8] != trace[19][8]));
-  program.refuses(command + "--switch-feature rude", 1, {"\"rude\"", "--term-features"});
+  program.refuses(command + "--switch-feature rude", 1, {"\"rude\"", "term features"});
   program.refuses(command + "--switch-feature position=x", 1, {"NAME=NUMBER"});
   program.refuses(command + "--intention-names tokens", 1, {"\"tokens\"", "taken"});
   program.refuses(command + "--format tokens --keep-links", 1, {"expected table"});

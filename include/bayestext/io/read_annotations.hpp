@@ -38,6 +38,7 @@ inline Scale read_scale(const Path& path) {
   while (table.next()) {
     if (!table.is_missing(score)) detail::insert_once(scale, table, word, table.number(score));
   }
+  if (scale.empty()) fail(file.name(), ": has no scores; expected at least one");
   return scale;
 }
 

@@ -79,7 +79,8 @@ class Table {
         file_->fail_at(line(), "has a field of ", records_.untrimmed(i).size(),
                        " bytes; expected at most ", max_field_bytes);
       }
-      if (!repeats_header()) return true;
+      const bool fence = records_.size() == 1 && records_[0] == "```";  // Pasted from Markdown.
+      if (!repeats_header() && !fence) return true;
     }
     return false;
   }
