@@ -42,7 +42,7 @@ class Snapshots {
     const HeldOutScore score =
         Inferrer(model.prior(), state)
             .query_sampler(heldout_, {.sweeps = 10, .threads = model.threads()});
-    all_.push_back({progress.sweep, state.phi(), score.perplexity()});
+    all_.push_back({progress.sweep, state.phi().cast<double>(), score.perplexity()});
     if (report_every_ == 0 || progress.sweep % report_every_ != 0) return;
     std::cout << concat("sweep ", progress.sweep, ": log likelihood ",
                         std::lround(model.log_joint()), ", held-out perplexity ",
@@ -63,7 +63,7 @@ void write_pictures(const OutputFolder& folder, const PooledFit& fit, const Snap
   const Posterior& posterior = fit.posterior();
   const Index split = posterior.families().front().components.end;
   write_tiles(folder / "truth.png", pixels::bars(posterior.components()), split);
-  write_tiles(folder / "posterior.png", posterior.phi(), split);
+  write_tiles(folder / "posterior.png", posterior.phi().cast<double>(), split);
   std::filesystem::create_directory(folder / "states");
   for (const auto& old : std::filesystem::directory_iterator(folder / "states")) {
     if (old.path().filename().string().starts_with("sweep_")) std::filesystem::remove(old);
@@ -95,7 +95,7 @@ Json pixel_pages(const Posterior& posterior, const Snapshots& snapshots) {
     states.push_back({{"sweep", sweep}, {"phi", picture(phi)}, {"perplexity", perplexity}});
   }
   return {{"truth", picture(pixels::bars(posterior.components()))},
-          {"posterior", picture(posterior.phi())},
+          {"posterior", picture(posterior.phi().cast<double>())},
           {"states", states}};
 }
 

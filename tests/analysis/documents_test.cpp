@@ -9,7 +9,8 @@ namespace bayestext::test {
 namespace {
 
 Inferrer<Dirichlet> two_coins() {
-  return {Dirichlet({2, 1}), make_corpus({"a b"}).vocabulary(), {{0.9, 0.1}, {0.1, 0.9}}};
+  return {Dirichlet({2, 1}), make_corpus({"a b"}).vocabulary(),
+          ComponentTable{{0.9, 0.1}, {0.1, 0.9}}};
 }
 
 /// The one draw of a model with these assignments.
@@ -24,7 +25,8 @@ Posterior posterior_at(Model model, const std::vector<Component>& assignments) {
 }  // namespace
 
 TEST_CASE("the left-to-right estimator gives the known probabilities") {
-  const Inferrer one(Dirichlet({1}), make_corpus({"a b c"}).vocabulary(), {{0.5}, {0.25}, {0.25}});
+  const Inferrer one(Dirichlet({1}), make_corpus({"a b c"}).vocabulary(),
+                     ComponentTable{{0.5}, {0.25}, {0.25}});
   CHECK_THAT(one.left_to_right(make_corpus({"a b"})).perplexity(), WithinAbs(2.828427, 1e-6));
   CHECK_THAT(one.query_sampler(make_corpus({"a b"})).perplexity(), WithinAbs(2.828427, 1e-6));
 
@@ -50,6 +52,17 @@ TEST_CASE("a new document's shares and scores match their closed forms") {
              WithinRel(1 / (0.1 + 0.8 * theta), 0.005));
   CHECK_THAT(inferrer.completion(make_corpus({"a a"}), long_run).perplexity(),
              WithinRel(0.5 / 0.303333, 0.005));
+}
+
+TEST_CASE("tokens that are weighed in groups match quadrature") {
+  const Eigen::ArrayXd theta = Eigen::ArrayXd::LinSpaced(10'000, 0.00005, 0.99995);
+  const Eigen::ArrayXd density = (0.1 + 0.8 * theta).pow(7) * (0.9 - 0.8 * theta).pow(2);
+  const Inferrer inferrer = two_coins();
+  const Corpus document = make_corpus({"a b a a a a b a a"});
+  std::uint64_t seed = 0;
+  check_passes(mean_test((theta * density).sum() / density.sum(), 2000, [&] {
+    return inferrer.infer(document, {.seed = ++seed, .threads = 1})[0].shares[0];
+  }));
 }
 
 TEST_CASE("inference matches words by their text, and counts unknown ones") {

@@ -70,16 +70,16 @@ TEST_CASE("runs of format version 1 open whole") {
   check(TinyPostRun(), "post_run.bin");
 }
 
-TEST_CASE("what fuzzing has found gives a result or a refusal") {
+TEST_CASE("each input of the fuzzing corpus gives a result or a refusal") {
   const Scratch scratch;
   for (const auto& group :
-       std::filesystem::directory_iterator(BAYESTEXT_SOURCE "/tests/fuzz/found")) {
+       std::filesystem::directory_iterator(BAYESTEXT_SOURCE "/tests/fuzz/corpus")) {
     for (const auto& file : std::filesystem::directory_iterator(group)) {
-      std::filesystem::copy(file, scratch / "found",
+      std::filesystem::copy(file, scratch / "kept",
                             std::filesystem::copy_options::overwrite_existing);
       INFO(file.path());
       CHECK_NOTHROW(
-          feed(group.path().filename().string(), scratch / "input", scratch.bytes("found")));
+          feed(group.path().filename().string(), scratch / "input", scratch.bytes("kept")));
     }
   }
 }

@@ -16,12 +16,36 @@ namespace bayestext::test {
 namespace {
 
 Index lane_pick(const std::vector<float>& weights, float uniform) {
-  Rows<float> sums(1, std::ssize(weights));
+  Rows<float> sums(1, std::ssize(weights) + (LanePicker::extra_vectors * simd::width));
+  const LanePicker picker(sums.padded(0), simd::vectors_for(std::ssize(weights)));
   const auto weight = [&](Index v) { return simd::load(as_span(weights), v); };
-  return pick_in_lanes(sums.vectors(), weight, uniform, sums.padded(0));
+  picker.weigh(weight);
+  return picker.pick(uniform);
 }
 
 }  // namespace
+
+TEST_CASE("a half turn keeps any weights, and stays put less often than a fresh draw") {
+  Rng rng(1);
+  for (const Index size : {2, 3, 16, 17, 70}) {
+    const Eigen::ArrayXd weights = draw_dirichlet(Eigen::ArrayXd::Constant(size, 0.3), rng);
+    const Eigen::ArrayXf floats = weights.cast<float>();
+    Rows<float> sums(1, size + (LanePicker::extra_vectors * simd::width));
+    const LanePicker picker(sums.padded(0), simd::vectors_for(size));
+    picker.weigh([&](Index v) { return simd::load(as_span(floats), v); });
+    constexpr Index points = 2000;
+    Eigen::ArrayXXd flows = Eigen::ArrayXXd::Zero(size, size);
+    const float turn = HalfTurn::random_turn(draw_uniform<float>(rng));
+    for (Index from = 0; from < size; ++from) {
+      for (Index i = 0; i < points; ++i) {
+        flows(picker.pick(from, {(static_cast<float>(i) + 0.5F) / points, turn}), from) +=
+            weights[from] / points;
+      }
+    }
+    CHECK((flows.rowwise().sum() - weights).abs().maxCoeff() < 1.0 / points);
+    CHECK(flows.matrix().trace() < weights.square().sum());
+  }
+}
 
 TEST_CASE("the extreme uniforms never pick a zero weight or a padding lane") {
   const std::vector<float> weights{0.1F, 0.2F, 0.7F, 0};

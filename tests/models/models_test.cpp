@@ -9,7 +9,9 @@ double worst_distance(const Eigen::ArrayXXd& truth, const Posterior& posterior) 
   double worst = 0;
   for (Index k = 0; k < truth.cols(); ++k) {
     worst = std::max(
-        worst, (posterior.phi().colwise() - truth.col(k)).abs().colwise().sum().minCoeff() / 2);
+        worst,
+        (posterior.phi().cast<double>().colwise() - truth.col(k)).abs().colwise().sum().minCoeff() /
+            2);
   }
   return worst;
 }

@@ -94,12 +94,16 @@ TEST_CASE("guided models match exact enumeration under either switch", "[statist
       make_logistic_jti(guided_posts(), fixed_guided, gate, {}, DenseSweep(2)), sweeps));
   check_passes(testing::enumeration_test(
       make_logistic_jti(guided_posts(), fixed_guided, gate, {}, ReferenceSweep()), sweeps));
+  check_passes(testing::enumeration_test(
+      make_logistic_jti(guided_posts(), fixed_guided, gate, {}, SparseSweep(2)), sweeps));
   JtiOptions beta = fixed_guided;
   beta.gamma_a = beta.gamma_b = 1.2;
   check_passes(
       testing::enumeration_test(make_jti(guided_posts(), beta, {}, DenseSweep(2)), sweeps));
   check_passes(testing::enumeration_test(
       make_lda(guided_posts(), {3, 0.3, 0.2, fixed_guided.intention_guidance}, {}, DenseSweep(2))));
+  check_passes(testing::enumeration_test(make_lda(
+      guided_posts(), {3, 0.3, 0.2, fixed_guided.intention_guidance}, {}, SparseSweep(2))));
   check_fails(testing::enumeration_test(gated<ForgetsToken>(gate)));
 }
 

@@ -46,4 +46,30 @@ struct NeverSwitches : ReferenceSweep {
   }
 };
 
+/// Half turns round a circle that starts with the token's own component, as a move-to-front list
+/// would.
+struct TurnsFromTheFront : ReferenceSweep {
+  void operator()(Assignments& assignments, DirichletMultinomial& words, const Dirichlet& prior,
+                  StreamKey key, Index /*threads*/) const {
+    Rng rng(key);
+    std::vector<float> weights(prior.components());
+    for (Index slot = 0; const auto [context, word] : assignments.grid.tokens()) {
+      Component& own = assignments.components[slot];
+      --assignments.context_counts[context][own];
+      words.remove(word, own);
+      prior.weights(assignments.drawing(slot++), weights);
+      for (Index k = 0; k < prior.components(); ++k)
+        weights[k] *= static_cast<float>(words.predictive(word, k));
+      std::swap(weights[0], weights[own]);
+      normalise(as_span(weights));
+      const HalfTurn step{draw_uniform<float>(rng),
+                          HalfTurn::random_turn(draw_uniform<float>(rng))};
+      const Index place = pick(weights, step.from(0, weights[0], 1)[0]);
+      if (place != 0) own = static_cast<Component>(place == own ? 0 : place);
+      ++assignments.context_counts[context][own];
+      words.add(word, own);
+    }
+  }
+};
+
 }  // namespace bayestext::test

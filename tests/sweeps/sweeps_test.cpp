@@ -40,7 +40,7 @@ void check_same_bits_on_any_threads(const Make& make) {
     auto model = make(chain);
     const Fit result = fit(model, {.sweeps = 8});
     const auto trace = result.trace.table();
-    const ComponentTable& shares = result.posterior.shares();
+    const MeanTable& shares = result.posterior.shares();
     return std::tuple(model.assignments(), std::vector(trace.data(), trace.data() + trace.size()),
                       std::vector(shares.data(), shares.data() + shares.size()));
   };
@@ -97,6 +97,43 @@ TEST_CASE("the dense sweep matches exact enumeration on any grid", "[statistical
       testing::enumeration_test(Admixture(five_tokens(), PlainPrior(), seeded, {}, DenseSweep(2))));
 }
 
+TEST_CASE("the sparse sweep matches exact enumeration on any grid", "[statistical]") {
+  for (const Index blocks : {1, 2, 4}) {
+    INFO(blocks << " blocks");
+    check_passes(
+        testing::enumeration_test(make_lda(five_tokens(), {3, 0.3, 0.2}, {}, SparseSweep(blocks))));
+    check_passes(
+        testing::enumeration_test(make_jti(five_tokens(), uneven_jti, {}, SparseSweep(blocks))));
+  }
+  // With so small a beta, the rest falls far below its peak.
+  check_passes(testing::enumeration_test(
+      make_lda(make_corpus({"a b", "c"}), {3, 0.3, 1e-8}, {}, SparseSweep(1))));
+}
+
+TEST_CASE("the sparse sweep passes the Geweke test with entries across vectors", "[statistical]") {
+  const Corpus corpus = blank_documents(3, 30, 2);
+  check_passes(testing::geweke_test(make_lda(corpus, {40, 0.5}, {}, SparseSweep(2))));
+  check_passes(
+      testing::geweke_test(make_jti(corpus, {.topics = 21, .intentions = 11}, {}, SparseSweep(2))));
+}
+
+TEST_CASE("enumeration catches a half turn round an order that remembers the past",
+          "[statistical]") {
+  check_fails(
+      testing::enumeration_test(make_lda(five_tokens(), {3, 0.3, 0.2}, {}, TurnsFromTheFront())));
+}
+
+TEST_CASE("the sparse sweep's lists follow assignments that are set from outside") {
+  const Corpus corpus = simulated_documents(60, 50, 40, 5);
+  auto swept = make_lda(corpus, {400, 0.1, 0.01});
+  auto replaced = swept;
+  replaced.set_assignments(std::vector<Component>(corpus.tokens(), 7));
+  for (auto* model : {&swept, &replaced}) run(*model, {.sweeps = 3});
+  replaced.set_assignments(swept.assignments());
+  for (auto* model : {&swept, &replaced}) run(*model, {.sweeps = 3});
+  CHECK(swept.assignments() == replaced.assignments());
+}
+
 TEST_CASE("the threaded sweep matches exact enumeration", "[statistical][threads]") {
   check_passes(testing::enumeration_test(
       make_lda(five_tokens(), {3, 0.3, 0.2}, {.threads = 2}, DenseSweep(2)), 50'000));
@@ -128,6 +165,9 @@ TEST_CASE("counts match assignments after sweeps, for any number of components")
     check_counts_match_assignments(make_lda(corpus, {.topics = k}, {}, DenseSweep(5)));
     check_counts_match_assignments(
         make_jti(corpus, {.topics = k, .intentions = 3}, {}, DenseSweep(3)));
+    check_counts_match_assignments(make_lda(corpus, {.topics = k}, {}, SparseSweep(5)));
+    check_counts_match_assignments(
+        make_jti(corpus, {.topics = k, .intentions = 3}, {}, SparseSweep(3)));
     check_counts_match_assignments(make_vanilla_events(corpus, {.frames = k}));
   }
 }
@@ -145,6 +185,8 @@ TEST_CASE("one seed gives the same bits on 1, 2 and 5 threads", "[threads]") {
   const Corpus events = simulated_events({.dyads = 12}, {}).corpus;
   check_same_bits_on_any_threads(
       [&](const ChainOptions& chain) { return make_lda(documents, {.topics = 50}, chain); });
+  check_same_bits_on_any_threads(
+      [&](const ChainOptions& chain) { return make_lda(documents, {.topics = 400}, chain); });
   check_same_bits_on_any_threads([&](const ChainOptions& chain) {
     return make_jti(documents, {.topics = 7, .intentions = 3}, chain);
   });

@@ -28,7 +28,7 @@ inline Alignment align(const Posterior& chain, const Posterior& reference) {
     for (std::size_t i = 0; i < family.names.size(); ++i) alignment.order.push_back(range.begin++);
     if (range.size() == 0) continue;
     const auto roots = [&](const Posterior& posterior) -> Eigen::MatrixXd {
-      return posterior.phi().middleCols(range.begin, range.size()).sqrt();
+      return posterior.phi().middleCols(range.begin, range.size()).cast<double>().sqrt();
     };
     const Eigen::MatrixXd overlap = roots(reference).transpose() * roots(chain);
     for (const Index k : cheapest_assignment(-overlap.array())) {

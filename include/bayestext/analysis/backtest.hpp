@@ -191,8 +191,8 @@ inline Backtest backtest(const EventCorpus& training, std::span<const Fit> fits,
   const auto [last_value, average] = detail::baseline_scores(training, contexts);
   const Eigen::ArrayXd sums =
       parallel_sum(chains, threads, Eigen::ArrayXd::Zero(scored).eval(), [&](Index i) {
-        return detail::forecast_probabilities(training, fits[i].posterior.phi(), states[i],
-                                              contexts, StreamKey(seed).child(i));
+        return detail::forecast_probabilities(training, fits[i].posterior.phi().cast<double>(),
+                                              states[i], contexts, StreamKey(seed).child(i));
       });
   return {.model = (sums / static_cast<double>(chains)).log().sum() / events,
           .last_value = last_value / events,

@@ -32,13 +32,14 @@ inline std::vector<std::vector<RankedTerm>> distinctive_terms(const Posterior& p
   std::vector<std::vector<RankedTerm>> ranked;
   for (const Family& family : posterior.families()) {
     const Range own = family.components;
-    const Eigen::ArrayXd in_family = (posterior.phi().middleCols(own.begin, own.size()).rowwise() *
-                                      sizes.segment(own.begin, own.size()).transpose())
-                                         .rowwise()
-                                         .sum();
+    const Eigen::ArrayXd in_family =
+        (posterior.phi().middleCols(own.begin, own.size()).cast<double>().rowwise() *
+         sizes.segment(own.begin, own.size()).transpose())
+            .rowwise()
+            .sum();
     const auto others = static_cast<double>(std::max<Index>(own.size() - 1, 1));
     for (Index k = own.begin; k < own.end; ++k) {
-      const Eigen::ArrayXd counts = posterior.phi().col(k) * sizes[k];
+      const Eigen::ArrayXd counts = posterior.phi().col(k).cast<double>() * sizes[k];
       const Eigen::ArrayXd scores =
           counts / (frequencies * shares[k] + (in_family - counts) / others + 20);
       std::vector<RankedTerm>& list = ranked.emplace_back();

@@ -27,7 +27,8 @@ inline std::vector<Index> example_documents(const Posterior& posterior, Index k,
   const auto quartile = sorted.begin() + (lengths.size() / 4);
   std::nth_element(sorted.begin(), quartile, sorted.end());
   require_between("the component", k, 0, posterior.components() - 1);
-  return highest(posterior.shares().col(k) + (lengths >= std::max(*quartile, 1.0)).cast<double>(),
+  return highest(posterior.shares().col(k).cast<double>() +
+                     (lengths >= std::max(*quartile, 1.0)).cast<double>(),
                  count);
 }
 
@@ -52,7 +53,7 @@ inline std::vector<GroupShares> shares_by_group(const Posterior& posterior,
     }
     ++all[number].documents;
     all[number].tokens += posterior.corpus().tokens(d).size();
-    all[number].shares += posterior.shares().row(d).transpose();
+    all[number].shares += posterior.shares().row(d).transpose().cast<double>();
   }
   for (GroupShares& group : all) group.shares /= static_cast<double>(group.documents);
   return all;
@@ -74,11 +75,11 @@ std::vector<TokenLabel> label_document(const Prior& prior, const Posterior& post
   Eigen::ArrayXf weights(posterior.components());
   require_between("the document", document, 0, corpus.contexts() - 1);
   if constexpr (UsesTokens<Prior>) shares_of(prior, {document, none}, as_span(own));
-  const Eigen::ArrayXf shares = posterior.shares().row(document).transpose().cast<float>() / own;
+  const Eigen::ArrayXf shares = posterior.shares().row(document).transpose() / own;
   std::vector<TokenLabel> labels;
   for (Index i = corpus.tokens(document).begin; i < corpus.tokens(document).end; ++i) {
     if constexpr (UsesTokens<Prior>) prior.weights({document, none, {}, i}, as_span(own));
-    weights = shares * own * posterior.phi().row(corpus.words()[i]).transpose().cast<float>();
+    weights = shares * own * posterior.phi().row(corpus.words()[i]).transpose();
     const float largest = largest_of<float>(as_span(weights));
     labels.push_back({static_cast<Component>(std::ranges::find(weights, largest) - weights.begin()),
                       largest / sum_of<float>(as_span(weights))});

@@ -42,7 +42,8 @@ template <CountsOnly Prior>
 class Inferrer {
  public:
   /// `phi` has a row for each word of `vocabulary` and a column for each component.
-  Inferrer(Prior prior, Vocabulary vocabulary, const ComponentTable& phi)
+  template <class Table>
+  Inferrer(Prior prior, Vocabulary vocabulary, const Eigen::DenseBase<Table>& phi)
       : prior_(std::move(prior)), vocabulary_(std::move(vocabulary)), phi_(phi.rows(), phi.cols()) {
     require_size("a row of phi", phi.cols(), prior_.components());
     require_size("a column of phi", phi.rows(), vocabulary_.size());

@@ -5,6 +5,7 @@
 #include <bayestext/sweeps/context_factor.hpp>
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -83,6 +84,8 @@ class NewDocuments {
 template <CountsOnly Prior>
 class QuerySampler {
  public:
+  using Visit = std::function<void(const Context&, Rows<float>&)>;
+
   QuerySampler(const NewDocuments<Prior>& documents, const Rows<float>& phi)
       : documents_(&documents),
         phi_(&phi),
@@ -94,26 +97,9 @@ class QuerySampler {
 
   /// Samples the tokens that are not scored. Calls `visit(context, scratch)` after each sweep of
   /// the second half.
-  template <class Visit>
   void run(Index document, Index sweeps, Rng& rng, const Visit& visit) {
-    const Range own = documents_->corpus().tokens(document);
-    const Index row = document * phi_->stride();
-    Rows<float> scratch(2, phi_->columns());
-    for (Index sweep = 0; sweep < sweeps; ++sweep) {
-      for (Index i = own.begin; i < own.end; ++i) {
-        if (documents_->is_scored(i)) continue;
-        Component& k = assignments_.components[i];
-        if (sweep > 0) factor_.add(document, row, k, -1);
-        const auto context_factor = factor_.lanes(document, row, i, scratch.padded(0));
-        const float* phi = phi_->padded(documents_->word(i));
-        const auto weight = [&](Index v) { return context_factor(v) * simd::load(phi, v); };
-        const float uniform = static_cast<float>(rng() >> 40U) * 0x1p-24F;
-        k = static_cast<Component>(
-            pick_in_lanes(phi_->vectors(), weight, uniform, scratch.padded(1)));
-        factor_.add(document, row, k, +1);
-      }
-      if (sweep >= sweeps / 2) visit(assignments_.context(document), scratch);
-    }
+    simd::with_vectors<group == 1 ? 0 : 4>(
+        phi_->vectors(), [&](auto vectors) { run_with<vectors>(document, sweeps, rng, visit); });
   }
 
   /// The probability of a scored token's word, given the document's current counts.
@@ -131,6 +117,73 @@ class QuerySampler {
   }
 
  private:
+  /// Tokens that are weighed together, so that their instructions overlap. That needs weights which
+  /// are linear in the counts.
+  static constexpr Index group = PseudoCounts<Prior> ? 4 : 1;
+
+  template <Index Vectors>
+  void run_with(Index document, Index sweeps, Rng& rng, const Visit& visit) {
+    std::vector<Index> tokens;
+    const Range own = documents_->corpus().tokens(document);
+    for (Index i = own.begin; i < own.end; ++i) {
+      if (!documents_->is_scored(i)) tokens.push_back(i);
+    }
+    const Index size = std::ssize(tokens);
+    Rows<float> scratch(1, phi_->columns());
+    Rows<float> sums(group, phi_->stride() + (LanePicker::extra_vectors * simd::width));
+    Rows<float> uniforms(1, 2 * size);
+    for (Index sweep = 0; sweep < sweeps; ++sweep) {
+      rng.fill_uniforms(uniforms.padded(0), uniforms.vectors());
+      const auto redraw_from = [&](Index first, auto count) {
+        redraw<Vectors>(document, std::span<const Index, count>(&tokens[first], count), sweep > 0,
+                        uniforms.padded(0) + (2 * first), scratch, sums);
+      };
+      Index done = 0;
+      for (; done + group <= size; done += group)
+        redraw_from(done, std::integral_constant<Index, group>());
+      for (; done < size; ++done) redraw_from(done, std::integral_constant<Index, 1>());
+      if (sweep >= sweeps / 2) visit(assignments_.context(document), scratch);
+    }
+  }
+
+  /// Gibbs steps for the tokens in turn. All are weighed with the whole group out of the counts.
+  /// What that leaves out is one count for each companion, so a token copies a companion's
+  /// component with the weight of its word there.
+  template <Index Vectors, std::size_t Size>
+  [[gnu::flatten]] void redraw(Index document, std::span<const Index, Size> tokens, bool assigned,
+                               const float* uniforms, Rows<float>& scratch, Rows<float>& sums) {
+    const Index row = document * phi_->stride();
+    std::array<Index, Size> components{};
+    std::array<const float*, Size> phi{};
+    for (std::size_t i = 0; i < Size; ++i) {
+      components[i] = assignments_.components[tokens[i]];
+      phi[i] = phi_->padded(documents_->word(tokens[i]));
+      if (assigned) factor_.add(document, row, components[i], -1);
+    }
+    const auto picker = [first = sums.padded(0), stride = sums.stride(),
+                         vectors = Vectors > 0 ? Vectors : phi_->vectors()](std::size_t i) {
+      return LanePicker(first + (i * stride), vectors);
+    };
+    for (std::size_t i = 0; i < Size; ++i) {
+      const auto context_factor = factor_.lanes(document, row, tokens[i], scratch.padded(0));
+      picker(i).weigh(
+          [&, own = phi[i]](Index v) { return context_factor(v) * simd::load(own, v); });
+    }
+    for (std::size_t i = 0; i < Size; ++i) {
+      std::array<float, Size> copies{};
+      for (std::size_t j = 0; j < Size; ++j)
+        copies[j] = j < i || (j > i && assigned) ? phi[i][components[j]] : 0;
+      const float copying = std::accumulate(copies.begin(), copies.end(), 0.0F);
+      const float point = uniforms[2 * i] * (copying + picker(i).total());
+      components[i] = point < copying ? components[pick(copies, point / copying)]
+                                      : picker(i).pick(uniforms[(2 * i) + 1]);
+    }
+    for (std::size_t i = 0; i < Size; ++i) {
+      assignments_.components[tokens[i]] = static_cast<Component>(components[i]);
+      factor_.add(document, row, components[i], +1);
+    }
+  }
+
   const NewDocuments<Prior>* documents_;
   const Rows<float>* phi_;
   Assignments assignments_;

@@ -40,7 +40,7 @@ inline void add_concentration_evidence(const Eigen::ArrayXd& alpha, std::span<co
                                        Rng& rng, Eigen::ArrayXd& evidence,
                                        std::span<const float> guides = {}) {
   Count total = 0;
-  simd::for_each_above(0, counts, [&](Index k, Count count) {
+  simd::for_each_count(counts, [&](Index k, Count count) {
     evidence[k] += draw_tables(count, alpha[k], rng, guides.empty() ? 0 : guides[k]);
     total += count;
   });

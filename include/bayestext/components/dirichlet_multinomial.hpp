@@ -24,7 +24,7 @@ class DirichletMultinomial {
   DirichletMultinomial() = default;
   DirichletMultinomial(Index components, Index words, double prior_per_word)
       : counts_(require_between("the number of words", words, 1, limits::words),
-                require_components("the number of components", components)),
+                require_components("the number of components", components), 0, true),
         totals_(components),
         per_word_(components, require_prior("the prior per word", prior_per_word)),
         extra_mass_(components),
@@ -112,6 +112,24 @@ class DirichletMultinomial {
     }
   }
 
+  /// `predictive(word, out)` for many words, in vector lanes. It is valid until the counts change.
+  [[nodiscard]] auto predictive_function() const {
+    Rows<float> terms(2, components());
+    terms.assign(0, per_word_);
+    for (Index k = 0; k < components(); ++k)
+      terms[1][k] = static_cast<float>(1 / (totals_[k] + prior_mass(k)));
+    return [this, terms](Index word, std::span<float> out) {
+      if (extra_row_[word] != 0) {
+        predictive(static_cast<WordId>(word), out);
+        return;
+      }
+      for (Index v = 0; v < terms.vectors(); ++v) {
+        simd::store(out, v,
+                    (simd::to_floats(counts_.load(word, v)) + terms.load(0, v)) * terms.load(1, v));
+      }
+    };
+  }
+
   /// The posterior mean of component k's word distribution.
   [[nodiscard]] Eigen::ArrayXd mean(Index k) const {
     return posterior(k) / (totals_[k] + prior_mass(k));
@@ -185,7 +203,7 @@ class DirichletMultinomial {
       const Range rows = even_part(words(), tasks, task);
       for (Index w = rows.begin; w < rows.end; ++w) {
         if (extra_row_[w] != 0) continue;
-        simd::for_each_above(0, counts_[w].subspan(family.begin, family.size()),
+        simd::for_each_count(counts_[w].subspan(family.begin, family.size()),
                              [&](Index, Count count) { part.add(count); });
       }
       return part;

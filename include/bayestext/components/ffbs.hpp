@@ -143,16 +143,17 @@ class Ffbs {
     Index transition_stride = 0;  // 0 when all steps share their transitions.
     std::vector<Normal<Value>> firsts = {};
     std::vector<Transition<Value>> transitions = {};
-    std::vector<Observation<Value>> observations = {};
+    TableVector<Observation<Value>> observations = {};
 
     [[nodiscard]] Index steps() const { return length; }
     [[nodiscard]] Index columns() const { return width; }
     [[nodiscard]] Normal<Value> first(Index j) const { return firsts[j]; }
     [[nodiscard]] Transition<Value> transition(Index t, Index j) const {
-      return transitions[(t * transition_stride) + j];
+      const Transition<Value>& own = transitions[(t * transition_stride) + j];
+      return {own.variance, own.coefficient, own.offset};
     }
     [[nodiscard]] Observation<Value> observation(Index t, Index j) const {
-      return observations[(t * width) + j];
+      return copy_pair(observations[(t * width) + j]);
     }
   };
 
@@ -164,9 +165,9 @@ class Ffbs {
   /// Packs `value(series)` for the series of column j. Spare lanes repeat the last series.
   template <class Function>
   [[nodiscard]] Value gather(Index j, const Function& value) const {
-    Index series = j * lanes;
-    return simd::generate<Value>(
-        [&] { return static_cast<Real>(value(std::min(series++, series_ - 1))); });
+    return simd::from_lanes<Value>([&](Index lane) {
+      return static_cast<Real>(value(std::min((j * lanes) + lane, series_ - 1)));
+    });
   }
 
   void put(Table& table, Index t, Index j, Value values) const {
@@ -236,15 +237,33 @@ class Ffbs {
     }
   }
 
-  void lay_out_observations(const StepValues& y) {
-    if (y.table.isInf().any()) fail("Ffbs: y holds an infinity; expected finite values or NaN");
-    model_.observations.reserve(steps() * model_.columns());
-    for (Index t = 0; t < steps(); ++t) {
+  [[gnu::flatten]] void lay_out_observations(const StepValues& y) {
+    make_room(model_.observations, steps() * model_.columns());
+    const bool by_step =
+        options_.offset.table.rows() > 1 || options_.noise_variance.table.rows() > 1;
+    // Runs of steps keep both the columns of `y` and the rows of the result in the cache.
+    constexpr Index run = 32;
+    for (Index first = 0; first < steps(); first += run) {
       for (Index j = 0; j < model_.columns(); ++j) {
-        const Value value = gather(j, [&](Index s) { return y(t, s) - options_.offset(t, s); });
-        const Value noise = gather(j, [&](Index s) { return options_.noise_variance(t, s); });
-        const auto seen = simd::is_number(value);
-        model_.observations.push_back({seen ? value : Value{}, seen ? 1 / noise : Value{}});
+        std::array<const double*, lanes> columns{};
+        for (Index lane = 0; lane < lanes; ++lane)
+          columns[lane] = y.table.col(std::min((j * lanes) + lane, series_ - 1)).data();
+        Value offset{};
+        Value precision{};
+        for (Index t = first; t < std::min(first + run, steps()); ++t) {
+          if (t == first || by_step) {
+            offset = gather(j, [&](Index s) { return options_.offset(t, s); });
+            precision = 1 / gather(j, [&](Index s) { return options_.noise_variance(t, s); });
+          }
+          const Value value = simd::from_lanes<Value>(
+                                  [&](Index lane) { return static_cast<Real>(columns[lane][t]); }) -
+                              offset;
+          if (simd::any(simd::abs(value) > std::numeric_limits<Real>::max()))
+            fail("Ffbs: y holds an infinity; expected finite values or NaN");
+          const auto seen = simd::is_number(value);
+          copy_pair({seen ? value : Value{}, seen ? precision : Value{}},
+                    model_.observations[(t * model_.columns()) + j]);
+        }
       }
     }
   }

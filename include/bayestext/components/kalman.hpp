@@ -3,6 +3,7 @@
 // The scalar Kalman recursions. `Value` is a number, or a vector with one series in each lane.
 
 #include <bayestext/components/conjugate.hpp>
+#include <bayestext/core/table_allocator.hpp>
 #include <bayestext/math/simd.hpp>
 
 #include <concepts>
@@ -41,6 +42,22 @@ struct Observation {
   Value precision{};
 };
 
+/// Copies a pair of vectors. g++ would move the struct in halves of vectors, and the next whole
+/// load would stall.
+template <class Pair>
+[[gnu::always_inline]] inline void copy_pair(const Pair& from, Pair& to) {
+  const auto& [first, second] = from;
+  auto& [to_first, to_second] = to;
+  to_first = first;
+  to_second = second;
+}
+
+template <class Pair>
+[[gnu::always_inline]] inline Pair copy_pair(const Pair& from) {
+  const auto& [first, second] = from;
+  return {first, second};
+}
+
 /// The two terms of -2 log p(observation | earlier ones) that depend on the predicted state:
 /// `misfit + log(widening)`. The rest is log(2 pi / precision).
 template <class Value>
@@ -74,18 +91,20 @@ class KalmanPasses {
  public:
   /// Calls `visit(t, column, predicted, observation)` along the way, for likelihoods.
   template <KalmanModel<Value> Model, class Visit>
-  void filter(const Model& model, const Visit& visit) {
+  [[gnu::flatten]] void filter(const Model& model, const Visit& visit) {
     columns_ = model.columns();
-    if (std::ssize(states_) < model.steps() * columns_) states_.resize(model.steps() * columns_);
+    make_room(states_, model.steps() * columns_);
     Normal<Value>* state = states_.data();
-    for (Index t = 0, columns = columns_; t < model.steps(); ++t) {
-      for (Index j = 0; j < columns; ++j, ++state) {
-        const Normal<Value> predicted =
-            t == 0 ? model.first(j) : model.transition(t, j).predict(state[-columns]);
-        const Observation<Value> seen = model.observation(t, j);
-        visit(t, j, predicted, seen);
-        *state = predicted.observe(seen.value, seen.precision);
-      }
+    const Index columns = columns_;
+    const auto take = [&](Index t, Index j, const Normal<Value>& predicted) {
+      const Observation<Value> seen = model.observation(t, j);
+      visit(t, j, predicted, seen);
+      copy_pair(predicted.observe(seen.value, seen.precision), *state++);
+    };
+    for (Index j = 0; j < columns; ++j) take(0, j, model.first(j));
+    for (Index t = 1, steps = model.steps(); t < steps; ++t) {
+      for (Index j = 0; j < columns; ++j)
+        take(t, j, model.transition(t, j).predict(state[-columns]));
     }
   }
 
@@ -119,7 +138,7 @@ class KalmanPasses {
   void smooth(const Model& model, const Out& out) const {
     backward(model, [&](Index t, Index j, const Normal<Value>& state) {
       out(t, j, state);
-      return state;
+      return copy_pair(state);
     });
   }
 
@@ -127,17 +146,18 @@ class KalmanPasses {
   template <class Model, class Settle>
   [[gnu::flatten]] void backward(const Model& model, const Settle& settle) const {
     const Index last = model.steps() - 1;
-    std::vector<Normal<Value>> next(columns_);
-    for (Index t = last; t >= 0; --t) {
-      for (Index j = 0; j < columns_; ++j) {
-        const Normal<Value>& state = filtered(t, j);
-        next[j] =
-            settle(t, j, t == last ? state : model.transition(t + 1, j).look_back(state, next[j]));
+    const Index columns = columns_;
+    std::vector<Normal<Value>> next(columns);
+    for (Index j = 0; j < columns; ++j) copy_pair(settle(last, j, filtered(last, j)), next[j]);
+    for (Index t = last - 1; t >= 0; --t) {
+      const Normal<Value>* states = &filtered(t, 0);
+      for (Index j = 0; j < columns; ++j) {
+        copy_pair(settle(t, j, model.transition(t + 1, j).look_back(states[j], next[j])), next[j]);
       }
     }
   }
 
-  std::vector<Normal<Value>> states_;
+  TableVector<Normal<Value>> states_;
   Index columns_ = 0;
 };
 

@@ -3,228 +3,179 @@
 // Given u ~ Gamma(total count, rate sum_k exp eta_k), a context's counts are independent
 // Poisson(u exp eta_k). So each cell of eta can move alone, and a vector of them at once.
 
-#include <bayestext/components/conjugate.hpp>
 #include <bayestext/components/logistic_normal_target.hpp>
-#include <bayestext/math/draws.hpp>
-#include <bayestext/math/simd.hpp>
+#include <bayestext/components/poisson_cells.hpp>
 #include <bayestext/math/softmax.hpp>
 
-#include <cmath>
-#include <concepts>
-#include <cstdint>
+#include <bit>
 #include <span>
 #include <tuple>
-#include <vector>
 
 namespace bayestext {
-
-/// The log u of a context without tokens, whose rates are zero as nearly as a float allows.
-template <std::floating_point Real>
-inline constexpr Real no_exposure = -1e30;
-
-/// Draws log u, given the sum of the context's exponentials.
-template <std::floating_point Real, class Engine>
-Real draw_log_exposure(Real tokens, Real exponentials, Engine& engine) {
-  if (tokens == 0) return no_exposure<Real>;
-  return std::log(static_cast<Real>(draw_gamma(tokens, engine)) / exponentials);
-}
-
-/// What a Poisson rate gains when its log moves by `step` to `log_rate`. A short step uses the
-/// series of expm1, since the difference of two large rates would be mostly rounding.
-template <class Vector>
-[[gnu::always_inline]] inline Vector rate_gain(Vector rate, Vector step, Vector log_rate) {
-  using Real = simd::Lane<Vector>;
-  constexpr Real short_step = std::same_as<Real, float> ? 0.03 : 1e-4;
-  const Vector series =
-      step * (1 + step * (Real(1) / 2 + step * (Real(1) / 6 + step * (Real(1) / 24))));
-  return simd::abs(step) < short_step ? rate * series : simd::exp(log_rate) - rate;
-}
-
 namespace detail {
 
-/// A batch's cells end to end, so that no lane is idle, and the stages of their update. Each stage
-/// is its own short loop: one long chain of dependent instructions would leave the processor
-/// waiting.
+/// The stages of a batch's update, and their scratch space.
 template <std::floating_point Real>
-class PoissonCells {
+class PerCellUpdate {
  public:
   using Batch = std::span<const EtaContext<Real>>;
 
   template <class Engine>
-  [[gnu::flatten]] Acceptance update(Batch batch, Engine& engine) {
-    size_ = batch.front().target.size();
-    const Index cells = std::ssize(batch) * size_;
-    // A context's last vector spills into the next one's place, or into this margin.
-    const Index room = cells + (2 * simd::width_of<Real>);
-    if (table_.columns() < room) table_ = Rows<Real>(fields, room, 1);
-    gather(batch);
-    draw_exposures(batch, engine);
-    const Real accepted = move(cells, engine);
-    scatter(batch, engine);
-    return {accepted, static_cast<double>(cells)};
+  [[gnu::flatten]] Acceptance operator()(Batch batch, Engine& engine) {
+    const Index size = batch.front().target.size();
+    if (cells_.columns() != size || contexts_.columns() < std::ssize(batch)) {
+      cells_ = Rows<Real>(cell_fields * std::ssize(batch), size);
+      contexts_ = Rows<Real>(context_fields, std::ssize(batch), 1);
+      deviations_ = Rows<Real>(1, size);
+    }
+    informed_.clear(std::ssize(batch) * size);
+    summarise(batch);
+    draw_levels_and_exposures(std::ssize(batch), engine);
+    const Real accepted = step_quiet_cells(batch, engine);
+    list_informed_cells(batch);
+    return {accepted + informed_.update(engine), static_cast<double>(std::ssize(batch) * size)};
   }
 
  private:
   using Vector = simd::Vector<Real>;
-  enum Field : std::uint8_t {
-    count,
-    precision,
-    residual,
-    log_rate,
-    rate,
-    noise,
-    variance,
-    step,
-    gain,
-    ratio,
-    fields
+  /// A weight is exp(eta - peak). A proposal is taken if the old rate reaches its bar: the new rate
+  /// plus the log of a uniform. After that, the bar says whether the cell is an informed one.
+  enum CellField : std::uint8_t { weight, proposal, bar, cell_fields };
+  enum ContextField : std::uint8_t {
+    peak,
+    weights,
+    tokens,
+    pull,
+    stiffness,
+    level,
+    log_exposure,
+    exposure,
+    context_fields
   };
 
-  struct Summary {
-    Real peak;
-    Real exponentials;
-    Real tokens;
-  };
-
-  [[nodiscard]] Real* field(Field name, Index context = 0) {
-    return table_.padded(name) + (context * size_);
+  [[nodiscard]] Real* cells(Index i, CellField name) {
+    return cells_.padded((name * contexts_.columns()) + i);
   }
+  [[nodiscard]] Real& of(Index i, ContextField name) { return contexts_.padded(name)[i]; }
 
-  void gather(Batch batch) {
-    summaries_.resize(batch.size());
+  void summarise(Batch batch) {
+    const Index size = cells_.columns();
+    for (Index i = 0; i < std::ssize(batch); ++i) of(i, peak) = largest_of<Real>(batch[i].eta);
     for (Index i = 0; i < std::ssize(batch); ++i) {
-      summaries_[i].peak = largest_of<Real>(batch[i].eta);
-    }
-    for (Index i = 0, size = size_; i < std::ssize(batch); ++i) {
-      const auto [eta, target] = batch[i];
-      const Real peak = summaries_[i].peak;
-      Vector exponentials{};
-      Vector tokens{};
-      for (Index v = 0; v < simd::vectors_for<Real>(size); ++v) {
-        const Vector values = simd::load(eta, v, peak);
-        const Vector counts = simd::load_as<Real>(target.counts, v);
-        exponentials += simd::keep_within(size, v, simd::exp(values - peak));
-        tokens += counts;
-        simd::store(field(count, i), v, counts);
-        simd::store(field(precision, i), v, simd::load(target.precision, v, 1));
-        simd::store(field(residual, i), v, values - simd::load(target.mean, v));
-      }
-      summaries_[i].exponentials = simd::sum(exponentials);
-      summaries_[i].tokens = simd::sum(tokens);
+      const std::span<Real> eta = batch[i].eta;
+      const LogisticNormalTarget<Real> target = batch[i].target;
+      const Real highest = of(i, peak);
+      Real* exponentials = cells(i, weight);
+      std::array<Vector, 4> sums{};
+      simd::for_each_vector<Real>(size, [&](auto part) {
+        const Vector values = part.load(eta.data());
+        const Vector precisions = part.load(target.precision.data());
+        const Vector exponential = part.keep(simd::exp(values - highest));
+        simd::store(exponentials, part.v, exponential);
+        sums[0] += exponential;
+        sums[1] += part.load_counts(target.counts.data());
+        sums[2] -= precisions * (values - part.load(target.mean.data()));
+        sums[3] += precisions;
+      });
+      of(i, weights) = simd::sum(sums[0]);
+      of(i, tokens) = simd::sum(sums[1]);
+      of(i, pull) = simd::sum(sums[2]);
+      of(i, stiffness) = simd::sum(sums[3]);
     }
   }
 
+  /// The counts say nothing about an eta's level, but u would pin it down. So the level is redrawn
+  /// first. The exposure is for the weights: it is u times exp(peak + level).
   template <class Engine>
-  void draw_exposures(Batch batch, Engine& engine) {
-    for (Index i = 0, size = size_; i < std::ssize(batch); ++i) {
-      const auto [peak, exponentials, tokens] = summaries_[i];
-      const Real log_exposure = draw_log_exposure(tokens, exponentials, engine);
-      for (Index v = 0; v < simd::vectors_for<Real>(size); ++v) {
-        simd::store(field(log_rate, i), v,
-                    (simd::load(batch[i].eta, v, peak) - peak) + log_exposure);
-      }
+  void draw_levels_and_exposures(Index contexts, Engine& engine) {
+    for (Index v = 0; v < simd::vectors_for<Real>(contexts); ++v) {
+      const Vector variance = 1 / contexts_.load(stiffness, v);
+      contexts_.store(level, v,
+                      Normal<Vector>{contexts_.load(pull, v) * variance, variance}.draw(engine));
+      const Vector logs = draw_log_exposures(contexts_.load(tokens, v), engine) -
+                          simd::log(contexts_.load(weights, v));
+      contexts_.store(log_exposure, v, logs);
+      contexts_.store(exposure, v, simd::exp(logs));
     }
   }
 
-  /// The proposed step. More than four standard deviations from the mode, Newton's step overshoots
-  /// or cannot be reversed, so the proposal is a bounded step with a wide spread.
-  static Normal<Vector> propose(Vector counts, Vector rates, Vector residuals, Vector precisions) {
-    const Vector gradient = counts - rates - (precisions * residuals);
-    const Vector spread = 1 / (rates + precisions);
-    const Vector newton = gradient * spread;
-    const Vector bounded =
-        simd::min(simd::max(newton, simd::all<Vector>(-1)), simd::all<Vector>(1));
-    const auto far = gradient * newton > 16;
-    return {far ? bounded : newton, far ? simd::max(spread, bounded * bounded) : spread};
-  }
-
-  /// Leaves each cell's accepted step, or zero, in `step`. Returns how many were accepted.
+  /// A quiet cell has no count, and its prior mean expects less than one. It is close to its prior,
+  /// which makes a cheap proposal. Returns how many were accepted.
   template <class Engine>
-  Real move(Index cells, Engine& engine) {
-    Real* table = field(count);
-    const Index stride = table_.stride();
-    const Index vectors = simd::vectors_for<Real>(cells);
-    const auto get = [=](Field name, Index v) { return simd::load(table + (name * stride), v); };
-    const auto set = [=](Field name, Index v, Vector x) {
-      simd::store(table + (name * stride), v, x);
-    };
-
-    draw_normals(field(noise), vectors, engine);
-    for (Index v = 0; v < vectors; ++v) set(rate, v, simd::exp(get(log_rate, v)));
-    for (Index v = 0; v < vectors; ++v) {
-      const auto forward =
-          propose(get(count, v), get(rate, v), get(residual, v), get(precision, v));
-      set(variance, v, forward.variance);
-      set(step, v, forward.mean + (simd::sqrt(forward.variance) * get(noise, v)));
-    }
-    for (Index v = 0; v < vectors; ++v) {
-      set(gain, v, rate_gain(get(rate, v), get(step, v), get(log_rate, v) + get(step, v)));
-    }
-    for (Index v = 0; v < vectors; ++v) {
-      const Vector d = get(step, v);
-      const auto back = propose(get(count, v), get(rate, v) + get(gain, v), get(residual, v) + d,
-                                get(precision, v));
-      const Vector target_change =
-          (d * (get(count, v) - get(precision, v) * (get(residual, v) + d / 2))) - get(gain, v);
-      const Vector back_precision = 1 / back.variance;
-      const Vector miss = d + back.mean;
-      set(ratio, v,
-          target_change + ((get(noise, v) * get(noise, v) - miss * miss * back_precision) / 2));
-      set(variance, v, get(variance, v) * back_precision);
+  Real step_quiet_cells(Batch batch, Engine& engine) {
+    const Index size = cells_.columns();
+    const Index vectors = std::ssize(batch) * cells_.vectors();
+    draw_normals(cells(0, proposal), vectors, engine);
+    draw_log_uniforms(cells(0, bar), vectors, engine);
+    const Real* precisions = nullptr;
+    for (Index i = 0; i < std::ssize(batch); ++i) {
+      const LogisticNormalTarget<Real> target = batch[i].target;
+      if (std::exchange(precisions, target.precision.data()) != target.precision.data()) {
+        for (Index v = 0; v < cells_.vectors(); ++v)
+          deviations_.store(0, v, simd::sqrt(1 / simd::load(target.precision, v, 1)));
+      }
+      const Real offset = of(i, log_exposure) -= of(i, peak) + of(i, level);
+      simd::for_each_vector<Real>(size, [offset, target, proposals = cells(i, proposal),
+                                         bars = cells(i, bar),
+                                         deviations = deviations_.padded(0)](auto part) {
+        const Vector proposed = part.load(target.mean.data()) +
+                                (simd::load(deviations, part.v) * simd::load(proposals, part.v));
+        simd::store(proposals, part.v, proposed);
+        simd::store(bars, part.v, simd::load(bars, part.v) + simd::exp(proposed + offset));
+      });
     }
     Vector accepted{};
-    for (Index v = 0; v < vectors; ++v) {
-      const auto taken = accept(get(ratio, v), engine, simd::sqrt(get(variance, v)));
-      set(step, v, taken ? get(step, v) : Vector{});
-      accepted += simd::keep_within(cells, v, taken ? simd::all<Vector>(1) : Vector{});
+    for (Index i = 0; i < std::ssize(batch); ++i) {
+      const LogisticNormalTarget<Real> target = batch[i].target;
+      simd::for_each_vector<Real>(
+          size, [&accepted, target, eta = batch[i].eta.data(), offset = of(i, log_exposure),
+                 shift = of(i, level), scale = of(i, exposure), weight_row = cells(i, weight),
+                 proposals = cells(i, proposal), bars = cells(i, bar)](auto part) {
+            const auto is_quiet = (part.load_counts(target.counts.data()) == 0) &
+                                  (part.load(target.mean.data()) < -offset);
+            const auto taken =
+                is_quiet & (simd::load(bars, part.v) <= scale * simd::load(weight_row, part.v));
+            part.store(eta, taken ? simd::load(proposals, part.v) : part.load(eta) + shift);
+            simd::store(bars, part.v, part.keep(is_quiet ? Vector{} : simd::all<Vector>(1)));
+            accepted += part.keep(taken ? simd::all<Vector>(1) : Vector{});
+          });
     }
     return simd::sum(accepted);
   }
 
-  /// Also redraws each eta's level. The counts say nothing about it, but u would pin it down.
-  template <class Engine>
-  void scatter(Batch batch, Engine& engine) {
-    Real* noises = field(noise);
-    draw_normals(noises, simd::vectors_for<Real>(std::ssize(batch)), engine);
-    for (Index i = 0, size = size_; i < std::ssize(batch); ++i) {
-      Vector pull{};
-      Vector total{};
-      for (Index v = 0; v < simd::vectors_for<Real>(size); ++v) {
-        const Vector weights = simd::load(batch[i].target.precision, v);
-        const Vector residuals = simd::load(field(residual, i), v) + simd::load(field(step, i), v);
-        pull -= simd::keep_within(size, v, weights * residuals);
-        total += weights;
-      }
-      const Real spread = 1 / simd::sum(total);
-      noises[i] = (simd::sum(pull) * spread) + (std::sqrt(spread) * noises[i]);
-    }
-    for (Index i = 0, size = size_; i < std::ssize(batch); ++i) {
+  void list_informed_cells(Batch batch) {
+    for (Index i = 0; i < std::ssize(batch); ++i) {
       const std::span<Real> eta = batch[i].eta;
-      for (Index v = 0; v < simd::vectors_for<Real>(size); ++v) {
-        simd::store(eta, v, simd::load(eta, v) + (simd::load(field(step, i), v) + noises[i]));
-      }
+      const LogisticNormalTarget<Real>& target = batch[i].target;
+      const auto marks = [&](Index v) { return simd::load(cells(i, bar), v); };
+      simd::for_each_positive(cells_.vectors(), marks, [&](Index k) {
+        informed_.add(&eta[k], {static_cast<Real>(target.counts[k]), target.precision[k],
+                                eta[k] - target.mean[k], eta[k] + of(i, log_exposure)});
+      });
     }
   }
 
-  Rows<Real> table_;
-  std::vector<Summary> summaries_;
-  Index size_ = 0;
+  Rows<Real> cells_;
+  Rows<Real> contexts_;
+  Rows<Real> deviations_;
+  PoissonCells<Real> informed_;
 };
 
 }  // namespace detail
 
 /// Gives each cell its own proposal, one Newton step from where it is. The proposal depends on the
-/// cell's state, so its reverse density takes a Newton step from the proposed point.
+/// cell's state, so its reverse density takes a Newton step from the proposed point. Cells that the
+/// counts say little about take a draw from their prior instead.
 class PerCellLaplace {
  public:
   template <std::floating_point Real, class Engine>
   Acceptance operator()(std::span<const EtaContext<Real>> batch, Engine& engine) {
     if (batch.empty()) return {};
-    return std::get<detail::PoissonCells<Real>>(cells_).update(batch, engine);
+    return std::get<detail::PerCellUpdate<Real>>(updates_)(batch, engine);
   }
 
  private:
-  std::tuple<detail::PoissonCells<float>, detail::PoissonCells<double>> cells_;
+  std::tuple<detail::PerCellUpdate<float>, detail::PerCellUpdate<double>> updates_;
 };
 
 }  // namespace bayestext

@@ -22,7 +22,7 @@ class Error : public std::runtime_error {
 
 /// Joins text and numbers, whatever the global locale.
 template <class... Parts>
-std::string concat(const Parts&... parts) {
+[[gnu::noinline]] std::string concat(const Parts&... parts) {
   std::ostringstream out;
   out.imbue(std::locale::classic());
   (out << ... << parts);

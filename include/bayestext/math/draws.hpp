@@ -34,8 +34,8 @@ Value draw_uniform(Engine& engine) {
   } else if constexpr (std::same_as<Value, double> && std::same_as<Engine, Rng>) {
     return static_cast<double>(static_cast<std::int64_t>(engine() >> 11U)) * 0x1p-53;
   } else {
-    return simd::generate<Value>(
-        [&] { return boost::random::uniform_01<simd::Lane<Value>>()(engine); });
+    return simd::from_lanes<Value>(
+        [&](Index) { return boost::random::uniform_01<simd::Lane<Value>>()(engine); });
   }
 }
 
@@ -45,7 +45,7 @@ template <class Value = double, class Engine>
   if constexpr (detail::DrawsVectors<Value, Engine>) {
     return engine.normals();
   } else {
-    return simd::generate<Value>([&] {
+    return simd::from_lanes<Value>([&](Index) {
       return static_cast<simd::Lane<Value>>(boost::random::normal_distribution<>()(engine));
     });
   }
@@ -54,7 +54,24 @@ template <class Value = double, class Engine>
 /// Fills whole vectors with standard normal draws.
 template <std::floating_point Real, class Engine>
 void draw_normals(Real* out, Index vectors, Engine& engine) {
-  for (Index v = 0; v < vectors; ++v) simd::store(out, v, draw_normal<simd::Vector<Real>>(engine));
+  if constexpr (detail::DrawsVectors<simd::Vector<Real>, Engine>) {
+    engine.fill_normals(out, vectors);
+  } else {
+    for (Index v = 0; v < vectors; ++v)
+      simd::store(out, v, draw_normal<simd::Vector<Real>>(engine));
+  }
+}
+
+/// Fills whole vectors with the logs of uniform draws.
+template <std::floating_point Real, class Engine>
+void draw_log_uniforms(Real* out, Index vectors, Engine& engine) {
+  if constexpr (detail::DrawsVectors<simd::Vector<Real>, Engine>) {
+    engine.fill_uniforms(out, vectors);
+  } else {
+    for (Index v = 0; v < vectors; ++v)
+      simd::store(out, v, draw_uniform<simd::Vector<Real>>(engine));
+  }
+  for (Index v = 0; v < vectors; ++v) simd::store(out, v, simd::log(1 - simd::load(out, v)));
 }
 
 /// The log of a uniform draw; always finite.

@@ -81,6 +81,9 @@ template <class V>
 
 template <class V>
 [[gnu::always_inline]] inline V sqrt(V values) {
+#if defined(__AVX2__) && !defined(__AVX512F__)
+  if constexpr (std::same_as<V, Floats>) return _mm256_sqrt_ps(values);
+#endif
   if constexpr (IsVector<V>) {
     return detail::through_eigen(values, [](const auto& x) { return x.sqrt(); });
   } else {

@@ -38,46 +38,60 @@ class Rng {
 
   /// Standard normal.
   simd::Floats normals() {
-    if (stocked_ == 0) restock();
-    return stock_[--stocked_];
+    if (stocked_ == 0) fill_normals(stock_.data(), stocked_ = stock_vectors);
+    return simd::load(stock_.data(), --stocked_);
+  }
+
+  void fill_uniforms(float* out, Index vectors) {
+    Xoshiro<simd::Bits, 32> lanes = lanes_;  // A copy stays in registers.
+    for (Index v = 0; v < vectors; ++v) simd::store(out, v, top_bits(lanes(), 24) * 0x1p-24F);
+    lanes_ = lanes;
+  }
+
+  /// The Box-Muller transform, in short loops whose turns overlap.
+  [[gnu::noinline]] void fill_normals(float* out, Index vectors) {  // NOLINT(misc-no-recursion)
+    const Index pairs = vectors / 2;
+    float* others = out + (pairs * simd::width);
+    Xoshiro<simd::Bits, 32> lanes = lanes_;
+    for (Index i = 0; i < pairs; ++i) {
+      simd::store(out, i, (top_bits(lanes(), 31) + 0.5F) * 0x1p-31F);
+      simd::store(others, i, std::bit_cast<simd::Floats>(lanes()));
+    }
+    lanes_ = lanes;
+    for (Index i = 0; i < pairs; ++i) simd::store(out, i, -2.0F * simd::log(simd::load(out, i)));
+    for (Index i = 0; i < pairs; ++i) {
+      const simd::Floats radius = simd::sqrt(simd::load(out, i));
+      const auto angle = std::bit_cast<simd::Bits>(simd::load(others, i));
+      // The angle lies within pi/2 of zero, where these fitted polynomials are within 1e-7.
+      const simd::Floats x =
+          (top_bits(angle, 24) - (0x1p23F - 0.5F)) * (0x1p-24F * std::numbers::pi_v<float>);
+      const simd::Floats x2 = x * x;
+      const simd::Floats sine =
+          x * (0.999999996F +
+               x2 * (-0.16666658F +
+                     x2 * (0.00833305062F + x2 * (-0.000198090464F + x2 * 2.60516628e-06F))));
+      const simd::Floats cosine =
+          0.999999953F +
+          (x2 *
+           (-0.499999051F + x2 * (0.0416635789F + x2 * (-0.00138536669F + x2 * 2.31531742e-05F))));
+      simd::store(others, i, radius * sine);
+      // A bit that the angle left over mirrors the half circle.
+      simd::store(
+          out, i,
+          std::bit_cast<simd::Floats>(std::bit_cast<simd::Bits>(radius * cosine) ^ (angle << 31U)));
+    }
+    if (vectors % 2 == 1) simd::store(out, vectors - 1, normals());
   }
 
  private:
-  static constexpr Index pairs = 8;
-
-  /// The Box-Muller transform, for several vectors at once so that their instructions overlap.
-  [[gnu::noinline, gnu::flatten]] void restock() {
-    Xoshiro<simd::Bits, 32> lanes = lanes_;
-    std::array<simd::Bits, pairs> angles{};
-    for (Index i = 0; i < pairs; ++i) {
-      angles[i] = lanes();
-      stock_[i] = simd::log((top_bits(lanes(), 31) + 0.5F) * 0x1p-31F);
-    }
-    lanes_ = lanes;
-    for (Index i = 0; i < pairs; ++i) {
-      const simd::Floats radius = simd::sqrt(-2.0F * stock_[i]);
-      // Half the angle lies within pi/4 of zero, where short Taylor series are exact in a float.
-      const simd::Floats x =
-          (top_bits(angles[i], 24) - (0x1p23F - 0.5F)) * (0x1p-25F * std::numbers::pi_v<float>);
-      const simd::Floats x2 = x * x;
-      const simd::Floats sine =
-          x + (x * x2 * (-1.F / 6 + x2 * (1.F / 120 + x2 * (-1.F / 5040 + x2 * (1.F / 362880)))));
-      const simd::Floats cosine =
-          1 + (x2 * (-1.F / 2 + x2 * (1.F / 24 + x2 * (-1.F / 720 + x2 * (1.F / 40320)))));
-      stock_[pairs + i] = 2 * radius * sine * cosine;
-      // A bit that the angle left over mirrors the half circle.
-      const auto one_sided = std::bit_cast<simd::Bits>(radius * (1 - 2 * sine * sine));
-      stock_[i] = std::bit_cast<simd::Floats>(one_sided ^ (angles[i] << 31U));
-    }
-    stocked_ = 2 * pairs;
-  }
+  static constexpr Index stock_vectors = 32;
 
   static simd::Floats top_bits(simd::Bits bits, unsigned count) {
     return simd::to_floats(std::bit_cast<simd::Ints>(bits >> (32U - count)));
   }
 
   Xoshiro<simd::Bits, 32> lanes_{};
-  std::array<simd::Floats, 2 * pairs> stock_{};
+  alignas(simd::bytes) std::array<float, stock_vectors * simd::width> stock_{};
   Xoshiro<std::uint64_t, 64> scalar_{};
   Index stocked_ = 0;
 };

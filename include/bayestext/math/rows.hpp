@@ -1,11 +1,11 @@
 #pragma once
 
 #include <bayestext/core/state.hpp>
+#include <bayestext/core/table_allocator.hpp>
 #include <bayestext/core/types.hpp>
 #include <bayestext/math/simd.hpp>
 
 #include <Eigen/Core>
-#include <boost/align/aligned_allocator.hpp>
 
 #include <algorithm>
 #include <array>
@@ -20,16 +20,22 @@ template <class T>
 class Rows {
  public:
   Rows() = default;
-  Rows(Index rows, Index columns, T value = 0)
+  /// With `whole_lines`, no two rows share a cache line, so threads can write to neighbours.
+  Rows(Index rows, Index columns, T value = 0, bool whole_lines = false)
       : rows_(rows),
         columns_(columns),
-        stride_(simd::vectors_for<T>(columns) * simd::width_of<T>),
+        stride_(stride_for(simd::vectors_for<T>(columns), whole_lines)),
         cells_(rows * stride_, value) {}
+
+  static constexpr Index stride_for(Index vectors, bool whole_lines) {
+    const Index unit = whole_lines ? cache_line / simd::bytes : 1;
+    return (vectors + unit - 1) / unit * unit * simd::width_of<T>;
+  }
 
   [[nodiscard]] Index rows() const { return rows_; }
   [[nodiscard]] Index columns() const { return columns_; }
   [[nodiscard]] Index stride() const { return stride_; }
-  [[nodiscard]] Index vectors() const { return stride_ / simd::width_of<T>; }
+  [[nodiscard]] Index vectors() const { return simd::vectors_for<T>(columns_); }
 
   /// A row without its padding.
   std::span<T> operator[](Index row) { return {padded(row), static_cast<std::size_t>(columns_)}; }
@@ -73,12 +79,10 @@ class Rows {
   }
 
  private:
-  static constexpr std::size_t cache_line = 64;
-
   Index rows_ = 0;
   Index columns_ = 0;
   Index stride_ = 0;
-  std::vector<T, boost::alignment::aligned_allocator<T, cache_line>> cells_;
+  TableVector<T> cells_;
 };
 
 /// A contiguous Eigen array or standard container as a span.

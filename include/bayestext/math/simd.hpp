@@ -6,6 +6,7 @@
 
 #include <bayestext/core/types.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <concepts>
 #include <cstdint>
@@ -73,24 +74,22 @@ V all(Lane<V> value) {
   return value - V{};
 }
 
-/// Calls `next()` for each lane in turn.
-template <class V, class Next>
-V generate(const Next& next) {
+/// Calls `value(lane)` for each lane in turn.
+template <class V, class Value>
+[[gnu::always_inline]] inline V from_lanes(const Value& value) {
   if constexpr (IsVector<V>) {
-    V values{};
-    for (Index lane = 0; lane < width_of<Lane<V>>; ++lane) values[lane] = next();
-    return values;
+    return [&]<std::size_t... I>(std::index_sequence<I...>) {
+      return V{static_cast<Lane<V>>(value(Index{I}))...};
+    }(std::make_index_sequence<width_of<Lane<V>>>{});
   } else {
-    return next();
+    return static_cast<V>(value(Index{0}));
   }
 }
 
 /// 0, 1, 2 and so on.
 template <class V = Ints>
 V lane_numbers() {
-  return []<std::size_t... I>(std::index_sequence<I...>) {
-    return V{static_cast<Lane<V>>(I)...};
-  }(std::make_index_sequence<width_of<Lane<V>>>{});
+  return from_lanes<V>([](Index lane) { return lane; });
 }
 
 /// Vector number `v` of a padded row.
@@ -181,6 +180,53 @@ Vector<Real> load_as(std::span<const Count> row, Index v) {
   }
 }
 
+/// Vector number `v` of rows without padding, which hold `size` values. Lanes past their end load
+/// as zeros.
+template <class T, bool Whole>
+struct Part {
+  Index size;
+  Index v;
+
+  [[nodiscard, gnu::always_inline]] Vector<T> load(const T* row) const {
+    if constexpr (Whole) return simd::load(row, v);
+    return simd::load(std::span(row, size), v);
+  }
+
+  [[nodiscard, gnu::always_inline]] Vector<T> load_counts(const Count* row) const {
+    if constexpr (Whole && std::same_as<T, float>) return to_floats(simd::load(row, v));
+    return load_as<T>(std::span(row, size), v);
+  }
+
+  [[gnu::always_inline]] void store(T* row, Vector<T> values) const {
+    Whole ? simd::store(row, v, values) : simd::store(std::span(row, size), v, values);
+  }
+
+  [[nodiscard]] Vector<T> keep(Vector<T> values) const {
+    return Whole ? values : keep_within(size, v, values);
+  }
+};
+
+/// Calls `visit(part)` for each vector of such rows. Only the last one pays for their ragged end.
+template <class T, class Visit>
+[[gnu::always_inline]] inline void for_each_vector(Index size, const Visit& visit) {
+  const Index whole = size / width_of<T>;
+  for (Index v = 0; v < whole; ++v) visit(Part<T, true>{size, v});
+  if (whole * width_of<T> < size) visit(Part<T, false>{size, whole});
+}
+
+/// Calls `visit` with `vectors` as a constant if it is at most `Most`, and otherwise with 0. Short
+/// rows then get loops of a fixed length.
+template <Index Most, class Visit>
+void with_vectors(Index vectors, const Visit& visit) {
+  if constexpr (Most > 0) {
+    if (vectors != Most) {
+      with_vectors<Most - 1>(vectors, visit);
+      return;
+    }
+  }
+  visit(std::integral_constant<Index, Most>());
+}
+
 inline void prefetch(const void* address) {
   __builtin_prefetch(address);
   // Without a side effect, g++ deletes a loop or a function that only prefetches.
@@ -196,6 +242,18 @@ template <class V>
 V max(V a, V b) {
   return a > b ? a : b;
 }
+
+// g++ often turns the two above into a comparison and a blend.
+#if defined(__AVX512F__)
+inline Floats min(Floats a, Floats b) { return _mm512_maskz_min_ps(0xffff, a, b); }
+inline Floats max(Floats a, Floats b) { return _mm512_maskz_max_ps(0xffff, a, b); }
+#elif defined(__AVX2__)
+inline Floats min(Floats a, Floats b) { return _mm256_min_ps(a, b); }
+inline Floats max(Floats a, Floats b) { return _mm256_max_ps(a, b); }
+#elif defined(__SSE2__)
+inline Floats min(Floats a, Floats b) { return _mm_min_ps(a, b); }
+inline Floats max(Floats a, Floats b) { return _mm_max_ps(a, b); }
+#endif
 
 template <class V>
 V abs(V values) {
@@ -258,6 +316,29 @@ Floats running_sum(Floats values) {
   }
 }
 
+#if defined(__AVX2__) && !defined(__AVX512F__)
+/// AVX2 is slow to move lanes between its halves, so each is summed by itself first.
+template <>
+inline Floats running_sum<1>(Floats values) {
+  values += std::bit_cast<Floats>(_mm256_slli_si256(std::bit_cast<__m256i>(values), 4));
+  values += std::bit_cast<Floats>(_mm256_slli_si256(std::bit_cast<__m256i>(values), 8));
+  const Floats ends = _mm256_permute_ps(values, 0xff);
+  return values + _mm256_permute2f128_ps(ends, ends, 0x08);
+}
+#endif
+
+/// Adds 1 to `counts` in the lanes where `a <= b`.
+inline Ints count_at_most(Ints counts, Floats a, Floats b) {
+  if constexpr (bytes == 64) return a <= b ? counts + 1 : counts;
+  return counts - (a <= b);
+}
+
+/// The values of `table` at vector number `v` of `places`. Plain loads beat the gather instruction.
+inline Floats gather(const float* table, const std::int32_t* places, Index v) {
+  return from_lanes<Floats>(
+      [table, own = places + (v * width)](Index lane) { return table[own[lane]]; });
+}
+
 /// The last lane, in every lane.
 inline Floats last(Floats values) {
   return detail::shuffle(values, values, [](int) { return static_cast<int>(width) - 1; });
@@ -276,18 +357,45 @@ inline unsigned lanes_less(Floats a, Floats b) {
 #endif
 }
 
-/// Calls `visit(k, counts[k])` for each count above `floor`, skipping the others a vector at a
-/// time.
-template <class Visit>
-void for_each_above(Count floor, std::span<const Count> counts, const Visit& visit) {
-  const Floats floors = all(static_cast<float>(floor));
-  for (Index v = 0; v < vectors_for(std::ssize(counts)); ++v) {
-    for (unsigned lanes = lanes_less(floors, load_as<float>(counts, v)); lanes != 0;
-         lanes &= lanes - 1) {
-      const Index k = (v * width) + std::countr_zero(lanes);
-      visit(k, counts[k]);
-    }
+inline unsigned lanes_less(Doubles a, Doubles b) {
+  unsigned lanes = 0;
+  for (Index lane = 0; lane < width_of<double>; ++lane)
+    lanes |= (a[lane] < b[lane] ? 1U : 0U) << lane;
+  return lanes;
+}
+
+/// Whether a comparison holds in any lane.
+template <class Mask>
+bool any(Mask mask) {
+  if constexpr (std::same_as<Mask, bool>) {
+    return mask;
+  } else {
+    return lanes_less(to_floats(std::bit_cast<Ints>(mask)), Floats{}) != 0;
   }
+}
+
+/// Calls `visit(k)` for each positive lane k of the vectors `values(0)`, `values(1)` and so on. It
+/// takes 64 lanes at a time, so that few branches depend on the values.
+template <class Values, class Visit>
+[[gnu::always_inline]] inline void for_each_positive(Index vectors, const Values& values,
+                                                     const Visit& visit) {
+  using V = decltype(values(0));
+  constexpr Index lanes = width_of<Lane<V>>;
+  for (Index first = 0; first < vectors; first += 64 / lanes) {
+    std::uint64_t found = 0;
+    for (Index v = std::min(first + (64 / lanes), vectors) - 1; v >= first; --v) {
+      found = (found << lanes) | lanes_less(V{}, values(v));
+    }
+    for (; found != 0; found &= found - 1) visit((first * lanes) + std::countr_zero(found));
+  }
+}
+
+/// Calls `visit(k, counts[k])` for each count above 0.
+template <class Visit>
+void for_each_count(std::span<const Count> counts, const Visit& visit) {
+  for_each_positive(
+      vectors_for(std::ssize(counts)), [&](Index v) { return to_floats(load(counts, v)); },
+      [&](Index k) { visit(k, counts[k]); });
 }
 
 }  // namespace bayestext::simd

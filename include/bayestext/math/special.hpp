@@ -2,8 +2,6 @@
 
 #include <bayestext/core/types.hpp>
 
-#include <boost/math/special_functions/gamma.hpp>
-
 #include <cmath>
 #include <numbers>
 
@@ -13,9 +11,8 @@ inline constexpr double log_two_pi = 1.8378770664093454836;
 
 /// Unlike `std::lgamma`, safe to call from several threads.
 inline double log_gamma(double x) {
-  using boost::math::policies::policy;
-  using boost::math::policies::promote_double;
-  return boost::math::lgamma(x, policy<promote_double<false>>());
+  int sign = 0;
+  return lgamma_r(x, &sign);
 }
 
 /// log(x (x + 1) ... (x + n - 1)), which is log Gamma(x + n) - log Gamma(x).

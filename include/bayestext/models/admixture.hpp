@@ -7,7 +7,7 @@
 #include <bayestext/core/thread_governor.hpp>
 #include <bayestext/priors/context_prior.hpp>
 #include <bayestext/priors/dirichlet_words.hpp>
-#include <bayestext/sweeps/dense.hpp>
+#include <bayestext/sweeps/automatic.hpp>
 #include <bayestext/sweeps/sweep.hpp>
 
 #include <boost/random/discrete_distribution.hpp>
@@ -31,7 +31,8 @@ struct ChainOptions {
 
 /// One Markov chain of a model in which a token's component has the weight
 /// `context factor x word factor`. `Prior` supplies the first and `Words` the second.
-template <ContextPrior Prior, Emission Words = DirichletWords, Sweep<Prior> Sampler = DenseSweep>
+template <ContextPrior Prior, Emission Words = DirichletWords,
+          Sweep<Prior> Sampler = AutomaticSweep>
 class Admixture {
  public:
   using PriorPolicy = Prior;
@@ -58,7 +59,8 @@ class Admixture {
     // Beside the counts: fixed weights and what they come from, then a path in time and its
     // proposal.
     const Index tables = FixedWeights<Prior> ? 3 + (2 * Index{corpus.panel() != nullptr}) : 1;
-    return static_cast<double>((corpus.tokens() * (UsesTokens<Prior> ? 28 : 14)) +
+    const Index lists = components >= AutomaticSweep::sparse_from ? 20 : 0;
+    return static_cast<double>((corpus.tokens() * ((UsesTokens<Prior> ? 28 : 14) + lists)) +
                                (row * (tables * corpus.contexts() + corpus.vocabulary().size())));
   }
 
@@ -223,6 +225,7 @@ class Admixture {
   template <class Choose>
   void assign(const Choose& choose) {
     assignments_.context_counts.fill(0);
+
     words_.counts().clear();
     assignments_.grid.in_corpus_order([&](Token token, Index slot) {
       const auto k = static_cast<Component>(choose(slot));

@@ -16,13 +16,13 @@ namespace bayestext {
 using JtiPrior = Switch<BetaGate, Dirichlet, Dirichlet>;
 template <class Sampler>
 using BasicJti = Admixture<JtiPrior, DirichletWords, Sampler>;
-using Jti = BasicJti<DenseSweep>;
+using Jti = BasicJti<AutomaticSweep>;
 
 /// The same with a switch that looks at each token's features.
 template <class Sampler>
 using BasicLogisticJti =
     Admixture<Switch<LogisticGate, Dirichlet, Dirichlet>, DirichletWords, Sampler>;
-using LogisticJti = BasicLogisticJti<DenseSweep>;
+using LogisticJti = BasicLogisticJti<AutomaticSweep>;
 
 /// A prior that is given stays fixed. One that is left out is learned.
 struct JtiOptions {
@@ -89,7 +89,7 @@ inline DirichletWords jti_words(const Vocabulary& vocabulary, const JtiOptions& 
 
 }  // namespace detail
 
-template <class Sampler = DenseSweep>
+template <class Sampler = AutomaticSweep>
 BasicJti<Sampler> make_jti(const Corpus& corpus, const JtiOptions& options,
                            const ChainOptions& chain = {}, Sampler sampler = Sampler()) {
   const BetaGate gate({.gamma_a = options.gamma_a, .gamma_b = options.gamma_b});
@@ -97,7 +97,7 @@ BasicJti<Sampler> make_jti(const Corpus& corpus, const JtiOptions& options,
           std::move(sampler)};
 }
 
-template <class Sampler = DenseSweep>
+template <class Sampler = AutomaticSweep>
 BasicLogisticJti<Sampler> make_logistic_jti(const Corpus& corpus, const JtiOptions& options,
                                             const LogisticGateOptions& gate = opening_switch(),
                                             const ChainOptions& chain = {},

@@ -12,7 +12,7 @@ namespace bayestext {
 /// Latent Dirichlet allocation (Blei, Ng and Jordan 2003).
 template <class Sampler>
 using BasicLda = Admixture<Dirichlet, DirichletWords, Sampler>;
-using Lda = BasicLda<DenseSweep>;
+using Lda = BasicLda<AutomaticSweep>;
 
 /// A prior that is given stays fixed. One that is left out is learned, alpha for each topic apart.
 struct LdaOptions {
@@ -22,7 +22,7 @@ struct LdaOptions {
   Guidance guidance = {};
 };
 
-template <class Sampler = DenseSweep>
+template <class Sampler = AutomaticSweep>
 BasicLda<Sampler> make_lda(const Corpus& corpus, const LdaOptions& options,
                            const ChainOptions& chain = {}, Sampler sampler = Sampler()) {
   const detail::FamilyGuide topics(options.guidance, 0);

@@ -60,10 +60,14 @@ concept SwitchedPseudoCounts =
     } && (requires(const Prior prior) { prior.gate().beta_switch(); } ||
           requires(const Prior prior, Index token) { prior.gate().second_odds(token); });
 
+/// Either of those two forms.
+template <class Prior>
+concept CountsPlusPseudoCounts = PseudoCounts<Prior> || SwitchedPseudoCounts<Prior>;
+
 /// Refinement: contexts have no state but their counts, so a copy that is attached to new documents
 /// applies to them.
 template <class Prior>
-concept CountsOnly = PseudoCounts<Prior> || SwitchedPseudoCounts<Prior> || Prior::counts_only;
+concept CountsOnly = CountsPlusPseudoCounts<Prior> || Prior::counts_only;
 
 /// Refinement: the policy reads a context's `token` and `assignments`.
 template <class Policy>

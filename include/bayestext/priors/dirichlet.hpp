@@ -95,7 +95,7 @@ class Dirichlet {
     const std::span<const float> own = guides(context.index);
     double sum = 0;
     Count total = 0;
-    simd::for_each_above(0, context.counts, [&](Index k, Count count) {
+    simd::for_each_count(context.counts, [&](Index k, Count count) {
       sum += log_rising_of(k, alpha_[k], own.empty() ? 0 : own[k], count);
       total += count;
     });

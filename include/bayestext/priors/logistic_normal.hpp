@@ -132,7 +132,7 @@ class LogisticNormal {
 
  private:
   /// A batch's scratch space then stays in the first-level cache.
-  static constexpr Index cells_per_batch = 512;
+  static constexpr Index cells_per_batch = 1024;
 
   [[nodiscard]] double contexts() const { return static_cast<double>(logits_.eta.rows()); }
 

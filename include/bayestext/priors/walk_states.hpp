@@ -64,6 +64,14 @@ class WalkStates {
   [[nodiscard]] const Node& node(Index index) const { return nodes_[index]; }
   [[nodiscard]] Index node_of(Index context) const { return node_of_[context]; }
 
+  /// Those of a run of nodes.
+  [[nodiscard]] Range contexts(Range nodes) const {
+    const auto first_from = [&](Index node) {
+      return std::ranges::lower_bound(node_of_, node) - node_of_.begin();
+    };
+    return {first_from(nodes.begin), first_from(nodes.end)};
+  }
+
   /// alpha + beta, a row for each node.
   Rows<float> values;
 

@@ -17,6 +17,9 @@ namespace bayestext {
 /// A table with a column for each component.
 using ComponentTable = Eigen::Array<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
+/// The same for posterior means, which are as large as the model and known to a few digits at best.
+using MeanTable = Eigen::Array<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
 struct WordProbability {
   std::string word;
   double probability = 0;
@@ -29,11 +32,11 @@ class Posterior {
   explicit Posterior(const Model& model)
       : corpus_(model.corpus()),
         families_(model.families()),
-        phi_(ComponentTable::Zero(corpus_.vocabulary().size(), model.components())),
-        shares_(ComponentTable::Zero(corpus_.contexts(), model.components())) {}
+        phi_(MeanTable::Zero(corpus_.vocabulary().size(), model.components())),
+        shares_(MeanTable::Zero(corpus_.contexts(), model.components())) {}
 
   static double bytes(const Corpus& corpus, Index components) {
-    return static_cast<double>(Index{sizeof(double)} * components *
+    return static_cast<double>(Index{sizeof(float)} * components *
                                (corpus.contexts() + corpus.vocabulary().size()));
   }
 
@@ -42,7 +45,7 @@ class Posterior {
   Posterior(const Model& model, const Eigen::ArrayXXd& phi) : Posterior(model) {
     require_size("phi", phi.size(), phi_.size());
     add(model);
-    phi_ = phi;
+    phi_ = phi.cast<float>();
   }
 
   template <class Model>
@@ -55,9 +58,7 @@ class Posterior {
   void add(const Model& model) {
     ++draws_;
     for (Index k = 0; k < components(); ++k) token_sums_[k] += model.words().counts().total(k);
-    average_into(phi_, model.threads(), [&](Index w, std::span<float> out) {
-      model.words().counts().predictive(static_cast<WordId>(w), out);
-    });
+    average_into(phi_, model.threads(), model.words().counts().predictive_function());
     average_into(shares_, model.threads(),
                  [&](Index c, std::span<float> out) { model.shares(c, out); });
   }
@@ -65,7 +66,7 @@ class Posterior {
   /// Component k takes the values of component `order[k]`.
   void relabel(const std::vector<Index>& order) {
     require_size("the order of components", std::ssize(order), components());
-    for (ComponentTable* table : {&phi_, &shares_}) {
+    for (MeanTable* table : {&phi_, &shares_}) {
       *table = (*table)(Eigen::seqN(0, table->rows()), order).eval();
     }
     token_sums_ = token_sums_(order).eval();
@@ -75,7 +76,7 @@ class Posterior {
   void merge(const Posterior& other) {
     require_size("the shares of a chain to merge", other.shares_.size(), shares_.size());
     draws_ += other.draws_;
-    const double weight = static_cast<double>(other.draws_) / static_cast<double>(draws_);
+    const float weight = static_cast<float>(other.draws_) / static_cast<float>(draws_);
     phi_ += weight * (other.phi_ - phi_);
     shares_ += weight * (other.shares_ - shares_);
     token_sums_ += other.token_sums_;
@@ -85,9 +86,9 @@ class Posterior {
   [[nodiscard]] Index components() const { return phi_.cols(); }
   [[nodiscard]] Index draws() const { return draws_; }
   /// A row for each word; each column sums to 1.
-  [[nodiscard]] const ComponentTable& phi() const { return phi_; }
+  [[nodiscard]] const MeanTable& phi() const { return phi_; }
   /// A row for each context, which sums to 1.
-  [[nodiscard]] const ComponentTable& shares() const { return shares_; }
+  [[nodiscard]] const MeanTable& shares() const { return shares_; }
   [[nodiscard]] const std::vector<Family>& families() const { return families_; }
 
   [[nodiscard]] const Family& family(Index k) const { return family_of(families_, k); }
@@ -99,8 +100,8 @@ class Posterior {
 
   /// Most probable first.
   [[nodiscard]] std::vector<WordId> top_word_ids(Index k, Index count) const {
-    return highest<WordId>(phi_.col(require_between("the component", k, 0, components() - 1)),
-                           count);
+    return highest<WordId>(
+        phi_.col(require_between("the component", k, 0, components() - 1)).cast<double>(), count);
   }
 
   [[nodiscard]] std::vector<WordProbability> top_words(Index k, Index count = 10) const {
@@ -121,22 +122,24 @@ class Posterior {
 
  private:
   template <class Row>
-  void average_into(ComponentTable& means, Index threads, const Row& row) const {
-    const double weight = 1 / static_cast<double>(draws_);
+  void average_into(MeanTable& means, Index threads, const Row& row) const {
+    const float weight = 1 / static_cast<float>(draws_);
     parallel_ranges(means.rows(), components(), threads, [&](Range rows) {
       std::vector<float> draw(components());
       for (Index r = rows.begin; r < rows.end; ++r) {
         row(r, draw);
-        double* mean = &means(r, 0);
-        for (Index k = 0; k < components(); ++k) mean[k] += weight * (draw[k] - mean[k]);
+        float* mean = &means(r, 0);
+        simd::for_each_vector<float>(components(), [&](auto part) {
+          part.store(mean, part.load(mean) + (weight * (part.load(draw.data()) - part.load(mean))));
+        });
       }
     });
   }
 
   Corpus corpus_;
   std::vector<Family> families_;
-  ComponentTable phi_;
-  ComponentTable shares_;
+  MeanTable phi_;
+  MeanTable shares_;
   Eigen::ArrayXd token_sums_ = Eigen::ArrayXd::Zero(components());
   Index draws_ = 0;
 };

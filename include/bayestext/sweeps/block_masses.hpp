@@ -19,17 +19,16 @@ namespace bayestext {
 /// By the Dirichlet's aggregation property, the posterior stays exactly invariant.
 class BlockMasses {
  public:
-  BlockMasses(const Grid& grid, const DirichletMultinomial& words, Index threads)
-      : totals_(grid.blocks(), words.components()),
+  /// `add_word(word, totals)` adds a word's counts to its block's padded row.
+  template <class AddWord>
+  BlockMasses(const Grid& grid, const DirichletMultinomial& words, Index threads,
+              const AddWord& add_word)
+      : totals_(grid.blocks(), words.components(), 0, true),
         prior_masses_(grid.blocks(), words.components()),
         masses_(grid.blocks(), words.components()),
-        log_draws_(words.components(), grid.blocks()) {
+        log_draws_(grid.blocks(), words.components()) {
     parallel_for(grid.blocks(), threads, [&](Index block) {
-      for (const WordId word : grid.words_in(block)) {
-        for (Index v = 0; v < totals_.vectors(); ++v) {
-          totals_.store(block, v, totals_.load(block, v) + words.table().load(word, v));
-        }
-      }
+      for (const WordId word : grid.words_in(block)) add_word(word, totals(block));
       const auto size = static_cast<double>(grid.words_in(block).size());
       for (Index k = 0; k < words.components(); ++k) {
         prior_masses_[block][k] = static_cast<float>(words.per_word(k) * size);
@@ -44,22 +43,30 @@ class BlockMasses {
 
   /// The block's part of the next `normalise`. Blocks may be drawn on different threads.
   void draw(Index block, Rng& rng) {
-    for (Index k = 0; k < totals_.columns(); ++k) {
-      const double shape = totals_[block][k] + static_cast<double>(prior_masses_[block][k]);
+    for (Index v = 0; v < totals_.vectors(); ++v) {
+      const simd::Floats shapes =
+          simd::to_floats(totals_.load(block, v)) + prior_masses_.load(block, v);
       // A block without words has no mass.
-      log_draws_(k, block) = shape > 0 ? draw_log_gamma(shape, rng) : -1e300;
+      const simd::Floats draws = draw_log_gammas(shapes > 0 ? shapes : simd::all(1), rng);
+      log_draws_.store(block, v, shapes > 0 ? draws : simd::all(-1e30F));
     }
   }
 
   void normalise() {
-    // Smaller masses would make subnormal weights, which are slow and never drawn.
-    constexpr double negligible = 1e-20;
-    const Eigen::ArrayXd peaks = log_draws_.rowwise().maxCoeff();
-    const Eigen::ArrayXXd draws = (log_draws_.colwise() - peaks).max(-100).exp();
-    const Eigen::ArrayXd sums = draws.rowwise().sum();
-    for (Index block = 0; block < masses_.rows(); ++block) {
-      const Eigen::ArrayXd masses = draws.col(block) / sums;
-      masses_.assign(block, (masses < negligible).select(0, masses).eval());
+    for (Index v = 0; v < masses_.vectors(); ++v) {
+      simd::Floats peak = log_draws_.load(0, v);
+      for (Index block = 1; block < masses_.rows(); ++block)
+        peak = simd::max(peak, log_draws_.load(block, v));
+      simd::Floats sum{};
+      for (Index block = 0; block < masses_.rows(); ++block) {
+        masses_.store(block, v, simd::exp(log_draws_.load(block, v) - peak));
+        sum += masses_.load(block, v);
+      }
+      for (Index block = 0; block < masses_.rows(); ++block) {
+        const simd::Floats mass = masses_.load(block, v) / sum;
+        // Smaller masses would make subnormal weights, which are slow and never drawn.
+        masses_.store(block, v, mass < 1e-20F ? simd::Floats{} : mass);
+      }
     }
   }
 
@@ -78,7 +85,7 @@ class BlockMasses {
   Rows<Count> totals_;
   Rows<float> prior_masses_;
   Rows<float> masses_;
-  Eigen::ArrayXXd log_draws_;
+  Rows<float> log_draws_;
 };
 
 }  // namespace bayestext

@@ -22,11 +22,13 @@ struct Token {
 /// corpus's order.
 class Grid {
  public:
-  static constexpr Index max_blocks = 256;
+  static Index require_blocks(Index blocks) {
+    return require_between("the number of grid blocks", blocks, 1, 256);
+  }
 
   Grid(const Corpus& corpus, Index blocks)
       : corpus_(corpus),
-        blocks_(require_between("the number of grid blocks", blocks, 1, max_blocks)),
+        blocks_(require_blocks(blocks)),
         word_block_(corpus.vocabulary().size()),
         block_words_(blocks),
         cell_starts_((blocks * blocks) + 1),
@@ -43,10 +45,19 @@ class Grid {
   [[nodiscard]] std::span<const WordId> words_in(Index block) const { return block_words_[block]; }
   [[nodiscard]] Index block_of(WordId word) const { return word_block_[word]; }
 
+  /// Of one context in one cell, on average.
+  [[nodiscard]] Index tokens_per_visit() const {
+    return corpus_.tokens() / std::max<Index>(corpus_.contexts() * blocks_, 1);
+  }
+
   /// The cell's slots in `tokens`.
   [[nodiscard]] Range cell(Index context_block, Index word_block) const {
     const Index index = (context_block * blocks_) + word_block;
     return {cell_starts_[index], cell_starts_[index + 1]};
+  }
+
+  [[nodiscard]] Range slots(Index context_block) const {
+    return {cell(context_block, 0).begin, cell(context_block, blocks_ - 1).end};
   }
 
   /// Calls `visit(token, slot)` in the corpus's order, which is how a token keeps its identity.

@@ -31,6 +31,7 @@ struct Assignments {
   /// By slot of the grid.
   std::vector<Component> components;
   Rows<Count> context_counts;
+
   /// Only for a prior that uses tokens: each slot's place in the corpus, and the components in that
   /// order as of the last `update_ordered`.
   std::vector<std::int32_t> token_numbers;
@@ -47,11 +48,25 @@ struct Assignments {
     return context;
   }
 
+  /// Adds `change` to the context's count of every token.
+  void count(Count change, Index threads) {
+    parallel_for(grid.blocks(), threads, [&](Index block) {
+      const auto cell = [&](Index slot) {
+        return &context_counts[grid.tokens()[slot].context][components[slot]];
+      };
+      const Range slots = grid.slots(block);
+      for (Index slot = slots.begin; slot < slots.end; ++slot) {
+        simd::prefetch(cell(std::min(slot + 24, slots.end - 1)));
+        *cell(slot) += change;
+      }
+    });
+  }
+
   void update_ordered(Index threads) {
     if (ordered.empty()) return;
     parallel_for(grid.blocks(), threads, [&](Index block) {
-      const Index end = grid.cell(block, grid.blocks() - 1).end;
-      for (Index slot = grid.cell(block, 0).begin; slot < end; ++slot) {
+      const Range slots = grid.slots(block);
+      for (Index slot = slots.begin; slot < slots.end; ++slot) {
         ordered[token_numbers[slot]] = components[slot];
       }
     });

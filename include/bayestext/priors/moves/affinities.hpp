@@ -15,7 +15,7 @@ class Affinities {
  public:
   Affinities(Update& update, Index components) : update_(&update), rows_(components) {
     const Eigen::ArrayXd sums = sum(components + 1, [&](auto counts, double n, auto& out) {
-      simd::for_each_above(0, counts, [&](Index k, Count count) { out[k] += count / n; });
+      simd::for_each_count(counts, [&](Index k, Count count) { out[k] += count / n; });
       out[components] += n;
     });
     means_ = sums.head(components);

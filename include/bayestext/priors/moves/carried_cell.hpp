@@ -55,16 +55,16 @@ class CarriedCells {
   void gather(Range nodes, Rng& rng) {
     const Index vectors = precision_.vectors();
     size_ = nodes.size() * vectors;
-    if (std::ssize(cells_) < size_) {
-      cells_.resize(size_);
-      scratch_.resize(size_);
-    }
+    make_room(cells_, size_);
+    if (std::ssize(scratch_) < size_) scratch_.resize(size_);
+    const Range contexts = states_->contexts(nodes);
+    log_exposures_.resize(contexts.size());
+    draw_log_exposures(contexts, *update_, *logits_, rng, log_exposures_);
     for (Index t = 0; t < nodes.size(); ++t) {
       const Index c = states_->node(nodes.begin + t).context;
       const bool observed = c != WalkStates::no_context;
       const Context context = observed ? update_->context(c) : Context();
-      const float log_exposure =
-          observed ? draw_log_exposure(context, *logits_, rng) : no_exposure<float>;
+      const float log_exposure = observed ? log_exposures_[c - contexts.begin] : no_exposure<float>;
       for (Index v = 0; v < vectors; ++v) {
         CarriedCell& cell = cells_[(t * vectors) + v];
         cell.state = states_->values.load(nodes.begin + t, v);
@@ -103,8 +103,9 @@ class CarriedCells {
   WalkStates* states_;
   Logits* logits_;
   Rows<float> precision_;
-  std::vector<CarriedCell> cells_;
+  TableVector<CarriedCell> cells_;
   std::vector<simd::Floats> scratch_;
+  std::vector<float> log_exposures_;
   Index size_ = 0;
 };
 

@@ -1,15 +1,39 @@
 #pragma once
 
-#include <bayestext/components/per_cell_laplace.hpp>
+#include <bayestext/components/poisson_cells.hpp>
 #include <bayestext/math/softmax.hpp>
 #include <bayestext/priors/mean_process.hpp>
 
+#include <span>
+
 namespace bayestext {
 
-/// Draws log u, given which the context's counts are independent Poisson(u exp eta_k).
-inline float draw_log_exposure(const Context& context, const Logits& logits, Rng& rng) {
-  const auto tokens = static_cast<float>(as_array(context.counts).sum());
-  return draw_log_exposure(tokens, 1.0F, rng) - log_sum_exp(logits.eta[context.index]);
+/// Draws log u for a run of contexts, given which their counts are independent Poisson(u exp
+/// eta_k).
+inline void draw_log_exposures(Range contexts, const Update& update, const Logits& logits, Rng& rng,
+                               std::span<float> out) {
+  for (Index v = 0; v < simd::vectors_for(contexts.size()); ++v) {
+    simd::Floats tokens{};
+    simd::Floats peaks{};
+    simd::Floats sums = simd::all(1);
+    const Index first = contexts.begin + (v * simd::width);
+    for (Index lane = 0; lane < std::min(simd::width, contexts.end - first); ++lane) {
+      peaks[lane] = largest_of(logits.eta[first + lane]);
+    }
+    for (Index lane = 0; lane < std::min(simd::width, contexts.end - first); ++lane) {
+      const float* eta = logits.eta.padded(first + lane);
+      const Count* counts = update.context(first + lane).counts.data();
+      simd::Floats sum{};
+      simd::Floats count{};
+      simd::for_each_vector<float>(logits.eta.columns(), [&](auto part) {
+        sum += part.keep(simd::exp(simd::load(eta, part.v) - peaks[lane]));
+        count += part.load_counts(counts);
+      });
+      sums[lane] = simd::sum(sum);
+      tokens[lane] = simd::sum(count);
+    }
+    simd::store(out, v, draw_log_exposures(tokens, rng) - simd::log(sums) - peaks);
+  }
 }
 
 }  // namespace bayestext

@@ -68,6 +68,9 @@ class NoiseScaleMove {
  private:
   using Floats = simd::Floats;
 
+  /// Contexts whose exposures are drawn together, and then stay in the cache.
+  static constexpr Index run = 32;
+
   /// Keeps each residual at its quantile under a normal approximation of its posterior, in which a
   /// count n > 0 measures the log rate as log n, with precision n.
   class Transport {
@@ -114,7 +117,11 @@ class NoiseScaleMove {
       Rows<float> sums(1, size);
       for (Index c = block.contexts.begin; c < block.contexts.end; ++c) {
         const Context context = update.context(c);
-        log_exposures_[c] = draw_log_exposure(context, logits, rng);
+        if ((c - block.contexts.begin) % run == 0) {
+          const Range next{c, std::min(c + run, block.contexts.end)};
+          draw_log_exposures(next, update, logits, rng,
+                             std::span(log_exposures_).subspan(c, next.size()));
+        }
         const std::span<const float> centre = mean.mean(c);
         for (Index v = 0; v < sums.vectors(); ++v) {
           const Floats eta = logits.eta.load(c, v);

@@ -19,7 +19,7 @@ class SwitchEstimates {
  public:
   SwitchEstimates(Update& update, Index components)
       : update_(&update), reached_(tally(components, [](auto counts, const auto& add) {
-          simd::for_each_above(0, counts, add);
+          simd::for_each_count(counts, add);
         })) {}
 
   /// Each slot's alpha, then the two gammas. `smaller` is the family with fewer slots.

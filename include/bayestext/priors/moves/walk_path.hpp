@@ -63,12 +63,12 @@ class PathMove {
   /// A proposal's density is prior x approximation / evidence, so the priors cancel.
   [[gnu::flatten]] void propose(Range stretch, Range nodes, Rng& rng) {
     cells_.gather(stretch, rng);
-    seen_.clear();
+    make_room(seen_, std::ssize(cells_.all()));
     for (Index t = 0; t < stretch.size(); ++t) {
       for (Index v = 0; v < vectors(); ++v) {
         const CarriedCell& cell = cells_(t, v);
-        seen_.push_back(
-            approximate(cell, cells_.precision(v), cell.rate, cell.residual, cell.state));
+        copy_pair(approximate(cell, cells_.precision(v), cell.rate, cell.residual, cell.state),
+                  seen_[(t * vectors()) + v]);
       }
     }
     const Rows<float>& values = walk_.states->values;
@@ -77,7 +77,7 @@ class PathMove {
       return walk_.transition(stretch.begin).predict({values.load(stretch.begin - 1, v), Floats{}});
     };
     const auto observe = [&](Index node, Index v) {
-      return seen_[((node - stretch.begin) * vectors()) + v];
+      return copy_pair(seen_[((node - stretch.begin) * vectors()) + v]);
     };
     const WalkModel model{walk_, stretch, start, observe};
     const auto filter = [&](float sign) {
@@ -106,7 +106,7 @@ class PathMove {
         const Observation<Floats> back =
             approximate(cell, cells_.precision(v), rate, residual, path[i]);
         ratios_[v] += log_ratio + log_fit(back, cell.state) - log_fit(seen_[i], path[i]);
-        seen_[i] = back;
+        copy_pair(back, seen_[i]);
       }
     }
     filter(-1);
@@ -131,7 +131,7 @@ class PathMove {
   Walk walk_;
   CarriedCells cells_;
   std::vector<Floats> ratios_;
-  std::vector<Observation<Floats>> seen_;
+  TableVector<Observation<Floats>> seen_;
   KalmanPasses<Floats> passes_;
 };
 

@@ -60,22 +60,22 @@ class WalkScaleMove {
     CarriedCells cells;
     Rows<float>* paths;
     std::array<KalmanPasses<Floats>, 2> passes = {};
-    std::vector<Observation<Floats>> surrogates = {};
+    TableVector<Observation<Floats>> surrogates = {};
 
     /// Writes the series' new path, and returns its part of the log acceptance ratio.
     [[gnu::flatten]] double operator()(Index series, Rng& rng) {
       const Range nodes = walks[0].states->nodes(series);
       const Index vectors = paths->vectors();
       cells.gather(nodes, rng);
-      surrogates.clear();
-      for (const CarriedCell& cell : cells.all()) {
+      make_room(surrogates, std::ssize(cells.all()));
+      for (Index i = 0; const CarriedCell& cell : cells.all()) {
         const Floats precision = cell.count * cell.carried;
         const Floats noise =
             draw_normal<Floats>(rng) * simd::sqrt(1 / simd::max(precision, simd::all(1e-12F)));
-        surrogates.push_back({cell.state + (precision > 0 ? noise : Floats{}), precision});
+        copy_pair({cell.state + (precision > 0 ? noise : Floats{}), precision}, surrogates[i++]);
       }
       const auto observe = [&](Index node, Index v) {
-        return surrogates[((node - nodes.begin) * vectors) + v];
+        return copy_pair(surrogates[((node - nodes.begin) * vectors) + v]);
       };
 
       // Each term stays in its cell until the two filters' have cancelled, for a float's sake.
@@ -107,8 +107,8 @@ class WalkScaleMove {
 
     /// The new state, as many deviations from its backward mean as the old one is from its own.
     [[nodiscard]] Floats transport(Range nodes, Index t, Index v) const {
-      Normal<Floats> from = passes[0].filtered(t, v);
-      Normal<Floats> to = passes[1].filtered(t, v);
+      Normal<Floats> from = copy_pair(passes[0].filtered(t, v));
+      Normal<Floats> to = copy_pair(passes[1].filtered(t, v));
       if (const Index next = nodes.begin + t + 1; next < nodes.end) {
         from = walks[0].transition(next).look_back(from, {cells(t + 1, v).state, Floats{}});
         to = walks[1].transition(next).look_back(to, {paths->load(next, v), Floats{}});

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <bayestext/sweeps/dense.hpp>
+#include <bayestext/sweeps/sparse.hpp>
+
+#include <algorithm>
+
+namespace bayestext {
+
+/// The sparse sweep where there are many components and the prior allows it, and otherwise the
+/// dense one.
+class AutomaticSweep {
+ public:
+  /// Wider vectors keep the dense sweep ahead for longer.
+  static constexpr Index sparse_from = std::min<Index>(32 * simd::width, 384);
+
+  [[nodiscard]] Index grid_blocks(const Corpus& corpus, Index components) const {
+    return components >= sparse_from ? sparse_.grid_blocks(corpus, components)
+                                     : dense_.grid_blocks(corpus, components);
+  }
+
+  template <ContextPrior Prior>
+  void operator()(Assignments& assignments, DirichletMultinomial& words, const Prior& prior,
+                  StreamKey key, Index threads) {
+    if constexpr (CountsPlusPseudoCounts<Prior>) {
+      // Guides are dense, and a few cost nothing.
+      const auto few_guides = [](const detail::Urn& urn) {
+        return urn.guides == nullptr || urn.shared.size() <= 32;
+      };
+      if (prior.components() >= sparse_from &&
+          std::ranges::all_of(detail::urns_of(prior), few_guides)) {
+        sparse_(assignments, words, prior, key, threads);
+        return;
+      }
+    }
+    dense_(assignments, words, prior, key, threads);
+  }
+
+ private:
+  DenseSweep dense_;
+  SparseSweep sparse_;
+};
+
+}  // namespace bayestext

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <bayestext/sweeps/sparse_cells.hpp>
+
+#include <algorithm>
+#include <vector>
+
+namespace bayestext {
+
+/// Exact, threaded, collapsed sampling in time that grows with the components that a word uses, and
+/// hardly with K.
+class SparseSweep {
+ public:
+  SparseSweep() = default;
+
+  /// Fixes the grid's P. Otherwise it follows from the corpus and K.
+  explicit SparseSweep(Index blocks) : blocks_(Grid::require_blocks(blocks)) {}
+
+  /// A context's counts are loaded once in each round, so short contexts get fewer rounds.
+  [[nodiscard]] Index grid_blocks(const Corpus& corpus, Index components) const {
+    if (blocks_ > 0) return blocks_;
+    const auto length =
+        static_cast<std::size_t>(corpus.tokens() / std::max<Index>(corpus.contexts(), 1));
+    return std::min(detail::affordable_blocks(corpus, components),
+                    std::max<Index>(8, static_cast<Index>(std::bit_floor(length / 8))));
+  }
+
+  template <CountsPlusPseudoCounts Prior>
+  void operator()(Assignments& assignments, DirichletMultinomial& words, const Prior& prior,
+                  StreamKey key, Index threads) {
+    follow(assignments, words, threads);
+    const std::vector<detail::Urn> urns = detail::urns_of(prior);
+    auto balance = detail::balance_of(prior, urns, assignments, tables_, threads);
+    const Rows<float> priors = detail::word_priors(words);
+    const detail::SparseCells<decltype(balance)> sampler{
+        balance, &urns, &assignments, &words, &by_word_, &by_context_, &priors};
+    BlockMasses masses(assignments.grid, words, threads, [&](WordId word, Count* totals) {
+      const auto [size, components, counts] = by_word_[word];
+      for (Index i = 0; i < *size; ++i) totals[components[i]] += counts[i];
+    });
+    detail::run_rounds(assignments.grid, masses, key, threads, interleaved,
+                       [&](std::span<detail::Cell> cells) { sampler.redraw(cells); });
+    masses.write_totals(words);
+    by_word_.write(words.table(), threads);
+    by_context_.write(assignments.context_counts, threads);
+    swept_ = assignments.components;
+  }
+
+ private:
+  /// More cells would crowd the first-level cache.
+  static constexpr Index interleaved = 2;
+
+  /// Lists the counts anew, if anything else has changed them since the last sweep.
+  void follow(const Assignments& assignments, const DirichletMultinomial& words, Index threads) {
+    const Corpus& corpus = assignments.grid.corpus();
+    if (corpus.words().data() == corpus_.words().data() && assignments.components == swept_) return;
+    corpus_ = corpus;
+    const std::vector<Index> frequencies = corpus.frequencies();
+    by_word_ = {words.table(), [&](Index word) { return frequencies[word]; }, threads};
+    // A context keeps its zeros until the sweep leaves it.
+    by_context_ = {assignments.context_counts, [&](Index c) { return 2 * corpus.tokens(c).size(); },
+                   threads};
+  }
+
+  Index blocks_ = 0;
+  Corpus corpus_;
+  std::vector<Component> swept_;
+  detail::SparseCounts by_word_;
+  detail::SparseCounts by_context_;
+  detail::FactorTables tables_;
+};
+
+}  // namespace bayestext
