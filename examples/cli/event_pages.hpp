@@ -57,7 +57,8 @@ class DyadPages {
     for (Index c = own.begin; c < own.end; ++c) {
       steps.push_back(events_->panel().step(c));
       counts.push_back(events_->corpus.tokens(c).size());
-      weights += static_cast<double>(counts.back()) * posterior_->shares().row(c).transpose();
+      weights += static_cast<double>(counts.back()) *
+                 posterior_->shares().row(c).transpose().cast<double>();
     }
     Json frames = Json::array();
     for (const Index k : highest(weights, most_frames)) {
@@ -66,7 +67,7 @@ class DyadPages {
                         {"curve", curve(series, posterior_->name(k))}});
       if (!frames.back()["curve"].is_null()) continue;
       frames.back()["means"] =
-          packed(posterior_->shares().col(k).segment(own.begin, own.size()).cast<float>(), 0, 1);
+          packed(posterior_->shares().col(k).segment(own.begin, own.size()), 0, 1);
     }
     const Dyad& names = events_->dyads[series];
     Json disputes = Json::array();

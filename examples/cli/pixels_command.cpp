@@ -31,8 +31,8 @@ class Snapshots {
     }
   };
 
-  Snapshots(const Corpus& heldout, Index every, Index report_every)
-      : heldout_(heldout), every_(every), report_every_(report_every) {}
+  Snapshots(Corpus heldout, Index every, Index report_every)
+      : heldout_(std::move(heldout)), every_(every), report_every_(report_every) {}
 
   template <class Model>
   void operator()(const Model& model, const Progress& progress) {

@@ -161,7 +161,7 @@ TEST_CASE("coherence, exclusivity, ranked terms, examples and groups match hand 
   const std::vector<GroupShares> groups =
       shares_by_group(posterior, std::vector<std::string>{"t", "s", "s", "t"});
   CHECK((groups[1].group == "s" && groups[1].documents == 2 && groups[1].tokens == 7));
-  CHECK_THAT(groups[1].shares[0], WithinAbs((4. / 6 + 3. / 5) / 2 - 0.1, 1e-6));
+  CHECK_THAT(groups[1].shares[0], WithinAbs(((4. / 6 + 3. / 5) / 2) - 0.1, 1e-6));
 }
 
 TEST_CASE("a token's label weighs its own switch") {

@@ -1,6 +1,6 @@
 """Measures the event model's fits on real data, and prints the figures of docs/performance.md.
 
-Usage: quality.py DATA [BUILD], after `cmake --build build --target bayestext_cli benchmarks`.
+Usage: event_quality.py DATA [BUILD], after `cmake --build build --target benchmarks`.
 DATA holds the folder events/ that docs/performance.md describes.
 """
 

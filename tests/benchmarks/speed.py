@@ -1,154 +1,389 @@
-"""Times bayestext beside tomotopy in one run, and prints the tables of docs/performance.md.
+"""Times bayestext beside its peers in one run, and rewrites those sections of docs/speed.md.
 
-Usage: speed.py DATA [BUILD], after `cmake --build build --target bayestext_cli benchmarks`.
-DATA holds corpora/nips.ldac.gz and events/paper_dyad_month_counts.tsv.gz.
+Build the target `benchmarks` first. Needs tomotopy, statsmodels, pandas and `mallet` on the path.
 """
 
+import argparse
 import gzip
-import json
+import math
 import os
+import re
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 
-import tomotopy
+import pandas
+import peers
+from bench import Bench, summary
+from peers import Corpus
 
-REPEATS = 3
-LDA_SWEEPS = 200
-EVENT_SWEEPS = 120
+ROOT = Path(__file__).parents[2]
+SWEEPS = 100
 # The authors' program takes these seconds a sweep, by number of frames, on a core where
 # tomotopy takes 81 ns a token on NIPS with 100 topics.
 AUTHORS_SECONDS = {20: 1.3, 100: 5.2}
 AUTHORS_CORE_NS = 81
+AUTHORS_ESS_PER_SECOND = 0.23
+
+Table = Iterator[Sequence[object]]
 
 
-@dataclass
-class Timing:
-    seconds_per_sweep: float
-    tokens: int
-    log_joint_per_token: float
-    megabytes: float = 0
-
-    @property
-    def ns_per_token(self) -> float:
-        return self.seconds_per_sweep / self.tokens * 1e9
+def times(ratio: float) -> str:
+    return f"{ratio:.2f}x" if ratio < 10 else f"{ratio:.0f}x"
 
 
-def median(timings: list[Timing]) -> Timing:
-    middle = statistics.median_low(t.seconds_per_sweep for t in timings)
-    return next(t for t in timings if t.seconds_per_sweep == middle)
-
-
-def time_bayestext(programs: Path, command: str, file: Path, options: str) -> Timing:
-    with tempfile.TemporaryDirectory() as out:
-        arguments = [command, str(file), *options.split(), "--quiet", "--out", out]
-        child = subprocess.Popen([programs / "bayestext", *arguments])
-        _, status, usage = os.wait4(child.pid, 0)
-        if status != 0:
-            sys.exit(f"bayestext {' '.join(arguments)} failed")
-        summary = json.loads(Path(out, "summary.json").read_text())
-    return Timing(
-        summary["sampling_seconds"] / summary["sweeps"],
-        summary["tokens"],
-        summary["log_joint_per_token"],
-        usage.ru_maxrss / 1024,
+def peak_megabytes(*command: object) -> float:
+    """GNU time starts small. A child of this process would inherit its peak."""
+    words = ["time", "-f", "%M", *map(str, command)]
+    return (
+        int(subprocess.run(words, check=True, capture_output=True).stderr.split()[-1]) / 1e3 * 1.024
     )
 
 
-def time_tomotopy(ldac: Path, topics: int, seed: int) -> Timing:
-    model = tomotopy.LDAModel(k=topics, alpha=0.1, eta=0.01, seed=seed)
-    model.optim_interval = 0
-    with gzip.open(ldac, "rt") as lines:
-        for line in lines:
-            entries = (entry.split(":") for entry in line.split()[1:])
-            model.add_doc([word for word, count in entries for _ in range(int(count))])
-    model.train(0, workers=1)
-    start = time.perf_counter()
-    model.train(LDA_SWEEPS, workers=1)
-    seconds = time.perf_counter() - start
-    return Timing(seconds / LDA_SWEEPS, model.num_words, model.ll_per_word)
+class Speed(Bench):
+    seeds = range(1, 4)
 
+    def lines_of(self, program: str, *arguments: object) -> list[str]:
+        command = [f"{self.programs}/benchmark_{program}", *map(str, arguments)]
+        return subprocess.check_output(command, text=True).splitlines()
 
-def print_row(*cells: object) -> None:
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
-def compare_lda(programs: Path, nips: Path, topics: int) -> float:
-    """Prints one row, and returns tomotopy's nanoseconds a token."""
-    runs = []
-    for seed in range(1, REPEATS + 1):
-        common = f"--format ldac --sweeps {LDA_SWEEPS} --alpha 0.1 --beta 0.01 --seed {seed}"
-        lda = f"{common} --topics {topics}"
-        jti = (
-            f"{common} --topics {topics - 3} --intentions 3 --intention-alpha 0.1"
-            " --intention-beta 0.01 --gamma-a 4 --gamma-b 1"
+    @cached_property
+    def corpora(self) -> dict[str, Corpus]:
+        entries = (re.findall(r"(\d+):(\d+)", line) for line in self.lines("corpora/nips.ldac.gz"))
+        nips = [
+            [int(word) for word, count in pairs for _ in range(int(count))] for pairs in entries
+        ]
+        kos: dict[int, list[int]] = defaultdict(list)
+        for line in self.lines("corpora/docword.kos.txt.gz")[3:]:
+            document, word, count = map(int, line.split())
+            kos[document] += [word] * count
+        out = self.run(
+            "lda",
+            self.data / "debate/posts.csv.gz",
+            *"--topics 2 --sweeps 2 --token-labels".split(),
         )
-        runs.append(
-            [
-                time_tomotopy(nips, topics, seed),
-                time_bayestext(programs, "lda", nips, f"{lda} --threads 1"),
-                time_bayestext(programs, "lda", nips, f"{lda} --threads 2"),
-                time_bayestext(programs, "jti", nips, f"{jti} --threads 1"),
+        terms = pandas.read_csv(out / "tokens.tsv", sep="\t", keep_default_na=False)
+        posts = pandas.Series(pandas.factorize(terms.term)[0]).groupby(terms.id).agg(list)
+        named = {"NIPS": nips, "KOS": list(kos.values()), "Posts": list(posts)}
+        return {name: Corpus(self.folder / name, documents) for name, documents in named.items()}
+
+    @cached_property
+    def paper_events(self) -> Path:
+        self.lines_of(
+            "paper_size",
+            self.data / "events/paper_dyad_month_counts.tsv.gz",
+            self.folder / "paper.tsv",
+        )
+        return self.folder / "paper.tsv"
+
+    @cached_property
+    def tomotopy_ns(self) -> dict[int, float]:
+        nips = self.corpora["NIPS"]
+        return {
+            k: peers.run_tomotopy(nips, k, 1, 1, 30).seconds / 30 / nips.tokens * 1e9
+            for k in (20, 100)
+        }
+
+    def sweep_ns(self, program: str, model: str, corpus: Corpus, size: int, sweeps: int) -> float:
+        last = self.lines_of(program, model, corpus.path, size, 1, 1, sweeps, "")[-1]
+        return float(last.split()[1]) / sweeps / corpus.tokens * 1e9
+
+    def race(
+        self, corpus: Corpus, size: int, threads: int, seed: int, goals: list[float]
+    ) -> list[float]:
+        """Our seconds for SWEEPS sweeps, and then to reach each goal."""
+        out = self.folder / "reached"
+        lines = self.lines_of(
+            "documents", "lda", corpus.path, size, threads, seed, SWEEPS, out, *goals
+        )
+        seconds = defaultdict(list)
+        for name, value in map(str.split, lines):
+            seconds[name].append(float(value))
+        for i, goal in enumerate(goals):
+            if seconds[f"goal_{i}"]:
+                assert (
+                    corpus.score(size, pandas.read_csv(f"{out}.{i}", header=None)[0]) > goal - 1e-6
+                )
+        reached = (min(seconds[f"goal_{i}"], default=math.inf) for i in range(len(goals)))
+        return [seconds["sweep"][SWEEPS - 1], *reached]
+
+    def compare(self, sizes: tuple[int, ...], names: list[str]) -> Table:
+        runners = {"tomotopy": peers.run_tomotopy, "MALLET": peers.run_mallet}
+        yield [
+            "Corpus",
+            "K",
+            "Threads",
+            *(f"{name}, ns" for name in names),
+            "Ours, ns",
+            "For each sweep",
+            f"To equal quality ({len(self.seeds)} seeds)",
+        ]
+        for title, corpus in self.corpora.items():
+            for size in sizes:
+                for threads in (1, 2):
+                    runs = [
+                        [runners[name](corpus, size, threads, seed, SWEEPS) for seed in self.seeds]
+                        for name in names
+                    ]
+                    theirs = [statistics.mean(run.seconds for run in own) for own in runs]
+                    goals = [statistics.mean(run.score for run in own) for own in runs]
+                    races = [self.race(corpus, size, threads, seed, goals) for seed in self.seeds]
+                    ours, *reached = map(statistics.mean, zip(*races, strict=True))
+                    each = (
+                        f"{seconds / SWEEPS / corpus.tokens * 1e9:.1f}"
+                        for seconds in (*theirs, ours)
+                    )
+                    to_quality = min(a / b for a, b in zip(theirs, reached, strict=True))
+                    yield [
+                        title,
+                        size,
+                        threads,
+                        *each,
+                        times(min(theirs) / ours),
+                        times(to_quality),
+                    ]
+
+    def lda(self) -> Table:
+        return self.compare((20, 100), ["tomotopy", "MALLET"])
+
+    def many_topics(self) -> Table:
+        return self.compare((500, 1000), ["MALLET"])
+
+    def jti(self) -> Table:
+        yield ["Topics, beside 3 intentions", "JTI, ns", "LDA, ns", "JTI / LDA"]
+        for topics in (7, 20, 100, 500):
+            jti, lda = (
+                self.sweep_ns("documents", model, self.corpora["NIPS"], topics + 3, 50)
+                for model in ("jti", "lda")
+            )
+            yield [topics, f"{jti:.1f}", f"{lda:.1f}", times(jti / lda)]
+
+    def vector_widths(self) -> Table:
+        yield ["Build", "K", "tomotopy, ns", "Ours, ns", "For each sweep"]
+        for level in ("x86-64-v3", "x86-64"):
+            for size, theirs in self.tomotopy_ns.items():
+                ours = self.sweep_ns(f"documents_{level}", "lda", self.corpora["NIPS"], size, 30)
+                yield [
+                    f"`-march={level}`",
+                    size,
+                    f"{theirs:.1f}",
+                    f"{ours:.1f}",
+                    times(theirs / ours),
+                ]
+
+    def inference(self) -> Table:
+        yield ["200 documents of", "K", "One at a time", "As a batch"]
+        for title in ("NIPS", "KOS"):
+            for size in (20, 100):
+                corpus = self.corpora[title]
+                ours = dict(
+                    map(str.split, self.lines_of("documents", "infer", corpus.path, size, 200))
+                )
+                theirs = peers.tomotopy_inference(corpus, size, 200)
+                yield [title, size, *(times(theirs[way] / float(ours[way])) for way in theirs)]
+
+    def memory(self) -> Table:
+        yield ["Corpus", "K", "tomotopy with Python, MB", "`bayestext lda`, MB"]
+        for title in ("NIPS", "Posts"):
+            for size in (100, 1000):
+                corpus = self.corpora[title]
+                options = (
+                    f"--format tokens --topics {size} --sweeps 4 --threads 1 --overwrite --out"
+                )
+                ours = peak_megabytes(
+                    self.programs / "bayestext",
+                    "lda",
+                    corpus.path,
+                    *options.split(),
+                    self.folder / "out",
+                )
+                yield [
+                    title,
+                    size,
+                    round(peak_megabytes(*peers.tomotopy_command(corpus, size))),
+                    round(ours),
+                ]
+
+    def events(self) -> Table:
+        yield ["Frames", "ms", "To the authors'", "To the appendix's", "2 threads", "Peak MB"]
+        for frames, authors in AUTHORS_SECONDS.items():
+            seconds = []
+            for threads in (2, 1):
+                out = self.folder / f"{frames}_{threads}"
+                options = f"--frames {frames} --sweeps 120 --warmup 100 --threads {threads} --out"
+                peak = peak_megabytes(
+                    self.programs / "bayestext", "events", self.paper_events, *options.split(), out
+                )
+                seconds.append(summary(out)["sampling_seconds"] / 120)
+            two, one = seconds
+            appendix = float(
+                self.lines_of("features", "appendix", self.paper_events, frames)[0].split()[1]
+            )
+            scaled = authors * self.tomotopy_ns[100] / AUTHORS_CORE_NS
+            yield [
+                frames,
+                f"{one * 1e3:.1f}",
+                times(scaled / one),
+                times(appendix / one),
+                times(one / two),
+                round(peak),
             ]
-        )
-    peer, one, two, switched = (median(list(c)).ns_per_token for c in zip(*runs, strict=True))
-    quality = (statistics.mean(run[i].log_joint_per_token for run in runs) for i in (0, 1))
-    print_row(
-        topics,
-        f"{peer:.1f}",
-        f"{one:.1f}",
-        f"{peer / one:.2f}x",
-        "; ".join(f"{value:.3f}" for value in quality),
-        f"{one / two:.2f}x",
-        f"{switched / one:.2f}x",
-    )
-    return peer
+
+    def effective_samples(self) -> Table:
+        yield ["Seed", "ms a sweep", "Effective samples of tau2 a second", "To the authors'"]
+        authors = AUTHORS_ESS_PER_SECOND * AUTHORS_CORE_NS / self.tomotopy_ns[100]
+        for seed in range(1, 5):
+            events = self.data / "events/israel_palestine.acl.tsv.gz"
+            out = self.run(
+                "events", events, *f"--format acl --frames 16 --threads 1 --seed {seed}".split()
+            )
+            facts = summary(out)
+            sweep = facts["sampling_seconds"] / facts["sweeps"]
+            ess = pandas.read_csv(out / "diagnostics.tsv", sep="\t", index_col=0).bulk_ess["tau2"]
+            rate = ess / (sweep * (facts["sweeps"] - facts["warmup"]))
+            yield [seed, f"{sweep * 1e3:.2f}", f"{rate:.1f}", times(rate / authors)]
+
+    def ffbs(self) -> Table:
+        yield ["Series of 1,149 steps", "Ours, ms", "To statsmodels' default", "To its CFA method"]
+        theirs = [peers.statsmodels_seconds(method, 1000) / 1000 for method in ("kfs", "cfa")]
+        for name, value in (line.split("\t") for line in self.lines_of("features", "ffbs")):
+            each = float(value) / int(name.split()[0])
+            yield [name, f"{float(value) * 1e3:.3g}", *(times(peer / each) for peer in theirs)]
+
+    def shapes(self) -> Table:
+        yield ["K = 37; ns for each token", "Sweep", "Log joint", "Posterior means"]
+        rows = defaultdict(list)
+        for name, _, value in (line.split("\t") for line in self.lines_of("features", "shapes")):
+            rows[name].append(f"{float(value) * 1e9:.1f}")
+        yield from ([name, *values] for name, values in rows.items())
+
+    def components(self) -> Table:
+        yield ["One call, in double precision", "Microseconds"]
+        for name, value in (line.split("\t") for line in self.lines_of("features", "components")):
+            yield [name, round(float(value) * 1e6, 2)]
+
+    def command_line(self) -> Table:
+        yield ["One thread, 20 sweeps", "Sampling, s", "All else, s"]
+        events = self.data / "events"
+        header, *rows = self.paper_events.read_text().splitlines()
+        million = self.write("million.tsv", [header, *(rows * 3)[:1_000_000]])
+        with gzip.open(self.folder / "half.csv.gz", "wt") as half:
+            pandas.read_csv(self.data / "debate/replies.csv.gz")[::2].to_csv(half)
+        jobs: dict[str, list[object]] = {
+            "1,000,000 event rows, 1 frame": ["events", million, "--frames", 1],
+            "Paper size, 100 frames": ["events", self.paper_events, "--frames", 100],
+            "Gulf, with a scale and disputes": [
+                "events",
+                events / "gulf.tsv.gz",
+                "--frames",
+                16,
+                "--min-dyad-events",
+                200,
+                "--scale",
+                events / "weis_scale.tsv",
+                "--disputes",
+                events / "disputes.tsv",
+            ],
+            "Israel-Palestine by day": [
+                "events",
+                events / "israel_palestine.acl.tsv.gz",
+                *"--format acl --frames 16 --step day".split(),
+            ],
+            "Posts as raw text, JTI with seeds": [
+                "jti",
+                self.data / "debate/posts.csv.gz",
+                *"--topics 50 --intentions 2 --seeds english".split(),
+            ],
+            "Replies, with half of them as `--heldout`": [
+                "lda",
+                self.data / "debate/replies.csv.gz",
+                "--topics",
+                20,
+                "--heldout",
+                self.folder / "half.csv.gz",
+            ],
+            "NIPS as LDA-C, K = 100": [
+                "lda",
+                self.data / "corpora/nips.ldac.gz",
+                *"--format ldac --topics 100".split(),
+            ],
+            "KOS as UCI, K = 1,000": [
+                "lda",
+                self.data / "corpora/docword.kos.txt.gz",
+                *"--format uci --topics 1000".split(),
+            ],
+        }
+        for name, (command, *arguments) in jobs.items():
+            facts = summary(self.run(str(command), *arguments, "--sweeps", 20, "--threads", 1))
+            sampling = facts["sampling_seconds"]
+            yield [name, f"{sampling:.2f}", f"{facts['total_seconds'] - sampling:.2f}"]
+
+    def compiling(self) -> Table:
+        yield ["examples/top_words.cpp at -O2, including", "Seconds"]
+        source = (ROOT / "examples/top_words.cpp").read_text()
+        for headers in (["bayestext.hpp"], ["models/lda.hpp", "run/fit.hpp"]):
+            includes = "\n".join(f"#include <bayestext/{header}>" for header in headers)
+            flags = "-std=c++20 -O2 -march=native -fopenmp -I/usr/include/eigen3 -x c++ -c -"
+            start = time.perf_counter()
+            subprocess.run(
+                ["c++", f"-I{ROOT}/include", *flags.split(), "-o", os.devnull],
+                input=source.replace("#include <bayestext/bayestext.hpp>", includes),
+                text=True,
+                check=True,
+            )
+            yield [
+                " and ".join(f"`{header}`" for header in headers),
+                f"{time.perf_counter() - start:.1f}",
+            ]
 
 
-def compare_events(programs: Path, events: Path, frames: int, peer_ns: float) -> None:
-    options = f"--frames {frames} --sweeps {EVENT_SWEEPS} --warmup 4 --threads"
-    runs = [
-        [time_bayestext(programs, "events", events, f"{options} {n}") for n in (1, 2)]
-        for _ in range(REPEATS)
-    ]
-    one, two = (median(list(column)) for column in zip(*runs, strict=True))
-    baseline = [str(programs / "benchmark_appendix"), str(events), str(frames), "6"]
-    appendix = float(subprocess.check_output(baseline))
-    authors = AUTHORS_SECONDS[frames] * peer_ns / AUTHORS_CORE_NS
-    seconds = one.seconds_per_sweep
-    print_row(
-        frames,
-        f"{seconds * 1e3:.1f}",
-        f"{authors / seconds:.0f}x",
-        f"{appendix / seconds:.1f}x",
-        f"{seconds / two.seconds_per_sweep:.2f}x",
-        f"{one.megabytes:.0f}",
+SECTIONS = {
+    "lda": "LDA",
+    "many_topics": "LDA with many topics",
+    "jti": "JTI",
+    "vector_widths": "Vector widths",
+    "inference": "New documents",
+    "memory": "Memory",
+    "events": "Event model",
+    "effective_samples": "Effective samples",
+    "ffbs": "FFBS",
+    "shapes": "Unusual shapes",
+    "components": "Components",
+    "command_line": "Command line",
+    "compiling": "Compiling",
+}
+
+
+def rewrite_table(title: str, table: Table) -> None:
+    rows = []
+    for cells in table:
+        rows.append("| " + " | ".join(map(str, cells)) + " |\n")
+        print(rows[-1], end="", flush=True)
+    rows.insert(1, "|---" * (rows[0].count("|") - 1) + "|\n")
+    page = ROOT / "docs/speed.md"
+    pattern = rf"(^## {title}\n(?:[^|\n].*\n|\n)*)(?:\|.*\n)+"
+    page.write_text(
+        re.sub(pattern, lambda old: old[1] + "".join(rows), page.read_text(), flags=re.M)
     )
 
 
 def main() -> None:
-    if len(sys.argv) not in (2, 3):
-        sys.exit(__doc__)
-    data = Path(sys.argv[1])
-    programs = Path(sys.argv[2] if len(sys.argv) == 3 else "build", "bin")
-
-    print_row("Topics", "tomotopy, ns", "LDA, ns", "Ratio", "Log joints", "2 threads", "JTI / LDA")
-    print_row(*["---"] * 7)
-    peer_ns = {k: compare_lda(programs, data / "corpora/nips.ldac.gz", k) for k in (20, 100)}
-
-    print()
-    print_row("Frames", "ms", "To the authors'", "To the appendix's", "2 threads", "Peak MB")
-    print_row(*["---"] * 6)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that docs/performance.md describes")
+    parser.add_argument("--build", type=Path, default=Path("build"))
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--only", nargs="+", choices=SECTIONS, default=SECTIONS)
+    given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        events = Path(folder, "events.tsv")
-        counts = data / "events/paper_dyad_month_counts.tsv.gz"
-        subprocess.check_call([programs / "benchmark_paper_size", counts, events])
-        for frames in AUTHORS_SECONDS:
-            compare_events(programs, events, frames, peer_ns[100])
+        speed = Speed(given.data, given.build / "bin", Path(folder))
+        speed.seeds = range(1, given.seeds + 1)
+        for section in given.only:
+            rewrite_table(SECTIONS[section], getattr(speed, section)())
 
 
 if __name__ == "__main__":

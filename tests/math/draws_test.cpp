@@ -3,8 +3,6 @@
 #include <bayestext/math/categorical.hpp>
 #include <bayestext/math/draws.hpp>
 
-#include <boost/math/special_functions/digamma.hpp>
-
 #include <cmath>
 #include <numbers>
 #include <vector>

@@ -73,7 +73,7 @@ TEST_CASE("seeds, labels and token features enter the log joint as documented") 
   auto model = make_logistic_jti(guided_posts(), options, two_features(0.5, -1, 2));
   model.set_assignments(std::vector<Component>{2, 1, 3, 3, 0});
   const auto intention = [](double logit) { return 1 / (1 + std::exp(-logit)); };
-  const double switches = intention(0.5) * intention(std::log(2) - 2.5) *
+  const double switches = intention(0.5) * intention(std::numbers::ln2 - 2.5) *
                           intention(0.5 - std::log(3)) * intention(0.5) * intention(-0.5);
   // The seed "a" stands first and third, and adds 1.5 (1 + 1/3) to "yes".
   const double components = (3.5 / 5 * 1.5 / 6 * 0.5) * (5.5 / 7) * (0.9 / 1.3);
@@ -139,7 +139,8 @@ TEST_CASE("the fast sweep agrees with a guided prior's weights at any number of 
     Rows<float> rows(2, prior.components());
     for (Index slot = 0; slot < posts.tokens(); ++slot) {
       const Context context = assignments.drawing(slot);
-      const auto lanes = factor.lanes(context.index, context.index * rows.stride(), slot, nullptr);
+      const auto lanes = factor.lanes(context.index * rows.stride(), slot,
+                                      factor.second_scale(context.index, slot), nullptr);
       for (Index v = 0; v < rows.vectors(); ++v) rows.store(0, v, lanes(v));
       normalise(rows[0]);
       shares_of(prior, context, rows[1]);

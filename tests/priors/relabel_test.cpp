@@ -45,7 +45,7 @@ struct Overconfident : JtiPrior {
 /// Moves the hyperparameters without their prior and Jacobian.
 struct NoJacobian : JtiPrior {
   double rescale_all(const Eigen::ArrayXd& factors) {
-    return std::isfinite(JtiPrior::rescale_all(factors)) ? 0 : -INFINITY;
+    return std::isfinite(JtiPrior::rescale_all(factors)) ? 0 : -HUGE_VAL;
   }
 };
 

@@ -107,7 +107,7 @@ TEST_CASE("the sparse sweep matches exact enumeration on any grid", "[statistica
   }
   // With so small a beta, the rest falls far below its peak.
   check_passes(testing::enumeration_test(
-      make_lda(make_corpus({"a b", "c"}), {3, 0.3, 1e-8}, {}, SparseSweep(1))));
+      make_lda(make_corpus({"a b", "c"}), {4, 0.3, 1e-8}, {}, SparseSweep(1))));
 }
 
 TEST_CASE("the sparse sweep passes the Geweke test with entries across vectors", "[statistical]") {
@@ -120,7 +120,7 @@ TEST_CASE("the sparse sweep passes the Geweke test with entries across vectors",
 TEST_CASE("enumeration catches a half turn round an order that remembers the past",
           "[statistical]") {
   check_fails(
-      testing::enumeration_test(make_lda(five_tokens(), {3, 0.3, 0.2}, {}, TurnsFromTheFront())));
+      testing::enumeration_test(make_lda(five_tokens(), {4, 0.3, 0.2}, {}, TurnsFromTheFront())));
 }
 
 TEST_CASE("the sparse sweep's lists follow assignments that are set from outside") {

@@ -80,7 +80,7 @@ std::vector<TokenLabel> label_document(const Prior& prior, const Posterior& post
   for (Index i = corpus.tokens(document).begin; i < corpus.tokens(document).end; ++i) {
     if constexpr (UsesTokens<Prior>) prior.weights({document, none, {}, i}, as_span(own));
     weights = shares * own * posterior.phi().row(corpus.words()[i]).transpose();
-    const float largest = largest_of<float>(as_span(weights));
+    const auto largest = largest_of<float>(as_span(weights));
     labels.push_back({static_cast<Component>(std::ranges::find(weights, largest) - weights.begin()),
                       largest / sum_of<float>(as_span(weights))});
   }

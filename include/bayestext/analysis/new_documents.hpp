@@ -104,8 +104,7 @@ class QuerySampler {
 
   /// The probability of a scored token's word, given the document's current counts.
   [[nodiscard]] double predictive(Index document, Index token, Rows<float>& scratch) const {
-    const auto factor =
-        factor_.lanes(document, document * phi_->stride(), token, scratch.padded(0));
+    const auto factor = lanes(document, token, scratch);
     simd::Floats joint{};
     simd::Floats total{};
     for (Index v = 0; v < phi_->vectors(); ++v) {
@@ -117,6 +116,11 @@ class QuerySampler {
   }
 
  private:
+  [[nodiscard]] auto lanes(Index document, Index token, Rows<float>& scratch) const {
+    return factor_.lanes(document * phi_->stride(), token, factor_.second_scale(document, token),
+                         scratch.padded(0));
+  }
+
   /// Tokens that are weighed together, so that their instructions overlap. That needs weights which
   /// are linear in the counts.
   static constexpr Index group = PseudoCounts<Prior> ? 4 : 1;
@@ -165,7 +169,7 @@ class QuerySampler {
       return LanePicker(first + (i * stride), vectors);
     };
     for (std::size_t i = 0; i < Size; ++i) {
-      const auto context_factor = factor_.lanes(document, row, tokens[i], scratch.padded(0));
+      const auto context_factor = lanes(document, tokens[i], scratch);
       picker(i).weigh(
           [&, own = phi[i]](Index v) { return context_factor(v) * simd::load(own, v); });
     }

@@ -237,34 +237,37 @@ class Ffbs {
     }
   }
 
-  [[gnu::flatten]] void lay_out_observations(const StepValues& y) {
+  void lay_out_observations(const StepValues& y) {
     make_room(model_.observations, steps() * model_.columns());
-    const bool by_step =
-        options_.offset.table.rows() > 1 || options_.noise_variance.table.rows() > 1;
     // Runs of steps keep both the columns of `y` and the rows of the result in the cache.
     constexpr Index run = 32;
     for (Index first = 0; first < steps(); first += run) {
-      for (Index j = 0; j < model_.columns(); ++j) {
-        std::array<const double*, lanes> columns{};
-        for (Index lane = 0; lane < lanes; ++lane)
-          columns[lane] = y.table.col(std::min((j * lanes) + lane, series_ - 1)).data();
-        Value offset{};
-        Value precision{};
-        for (Index t = first; t < std::min(first + run, steps()); ++t) {
-          if (t == first || by_step) {
-            offset = gather(j, [&](Index s) { return options_.offset(t, s); });
-            precision = 1 / gather(j, [&](Index s) { return options_.noise_variance(t, s); });
-          }
-          const Value value = simd::from_lanes<Value>(
-                                  [&](Index lane) { return static_cast<Real>(columns[lane][t]); }) -
-                              offset;
-          if (simd::any(simd::abs(value) > std::numeric_limits<Real>::max()))
-            fail("Ffbs: y holds an infinity; expected finite values or NaN");
-          const auto seen = simd::is_number(value);
-          copy_pair({seen ? value : Value{}, seen ? precision : Value{}},
-                    model_.observations[(t * model_.columns()) + j]);
-        }
+      for (Index j = 0; j < model_.columns(); ++j)
+        lay_out_run(y, {first, std::min(first + run, steps())}, j);
+    }
+  }
+
+  [[gnu::flatten]] void lay_out_run(const StepValues& y, Range run, Index j) {
+    const bool by_step =
+        options_.offset.table.rows() > 1 || options_.noise_variance.table.rows() > 1;
+    std::array<const double*, lanes> columns{};
+    for (Index lane = 0; lane < lanes; ++lane)
+      columns[lane] = y.table.col(std::min((j * lanes) + lane, series_ - 1)).data();
+    Value offset{};
+    Value precision{};
+    for (Index t = run.begin; t < run.end; ++t) {
+      if (t == run.begin || by_step) {
+        offset = gather(j, [&](Index s) { return options_.offset(t, s); });
+        precision = 1 / gather(j, [&](Index s) { return options_.noise_variance(t, s); });
       }
+      const Value value =
+          simd::from_lanes<Value>([&](Index lane) { return columns[lane][t]; }) - offset;
+      if (simd::any(simd::abs(value) > std::numeric_limits<Real>::max())) {
+        fail("Ffbs: y holds an infinity; expected finite values or NaN");
+      }
+      const auto seen = simd::is_number(value);
+      copy_pair({seen ? value : Value{}, seen ? precision : Value{}},
+                model_.observations[(t * model_.columns()) + j]);
     }
   }
 

@@ -160,6 +160,7 @@ class State {
 
   void carry(std::vector<std::string>& texts) {
     std::vector<Index> ends;
+    ends.reserve(texts.size());
     std::string all;
     for (const std::string& text : texts) ends.push_back(std::ssize(all += text));
     (*this)("ends", ends);

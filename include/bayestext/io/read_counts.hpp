@@ -61,7 +61,8 @@ class CountReader {
 
   [[nodiscard]] Index whole(std::string_view what, std::string_view text, Index low,
                             Index high) const {
-    if (const auto plain = parse_number<Index>(text); plain >= low && plain <= high) return *plain;
+    if (const auto plain = parse_number<Index>(text); plain && *plain >= low && *plain <= high)
+      return *plain;
     const auto value = parse_number<double>(text);
     if (!value || *value != std::floor(*value) || *value < static_cast<double>(low) ||
         *value > static_cast<double>(high)) {

@@ -135,7 +135,7 @@ class Table {
 
   static std::optional<Index> position(std::string_view name) {
     const auto number = parse_number<Index>(name);
-    return number > 0 ? std::optional(*number - 1) : std::nullopt;
+    return number && *number > 0 ? std::optional(*number - 1) : std::nullopt;
   }
 
   void take_names(const Records& records) {

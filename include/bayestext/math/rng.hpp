@@ -38,7 +38,10 @@ class Rng {
 
   /// Standard normal.
   simd::Floats normals() {
-    if (stocked_ == 0) fill_normals(stock_.data(), stocked_ = stock_vectors);
+    if (stocked_ == 0) {
+      fill_pairs(stock_.data(), stock_vectors / 2);
+      stocked_ = stock_vectors;
+    }
     return simd::load(stock_.data(), --stocked_);
   }
 
@@ -48,9 +51,16 @@ class Rng {
     lanes_ = lanes;
   }
 
+  void fill_normals(float* out, Index vectors) {
+    fill_pairs(out, vectors / 2);
+    if (vectors % 2 == 1) simd::store(out, vectors - 1, normals());
+  }
+
+ private:
+  static constexpr Index stock_vectors = 32;
+
   /// The Box-Muller transform, in short loops whose turns overlap.
-  [[gnu::noinline]] void fill_normals(float* out, Index vectors) {  // NOLINT(misc-no-recursion)
-    const Index pairs = vectors / 2;
+  [[gnu::noinline]] void fill_pairs(float* out, Index pairs) {
     float* others = out + (pairs * simd::width);
     Xoshiro<simd::Bits, 32> lanes = lanes_;
     for (Index i = 0; i < pairs; ++i) {
@@ -80,11 +90,7 @@ class Rng {
           out, i,
           std::bit_cast<simd::Floats>(std::bit_cast<simd::Bits>(radius * cosine) ^ (angle << 31U)));
     }
-    if (vectors % 2 == 1) simd::store(out, vectors - 1, normals());
   }
-
- private:
-  static constexpr Index stock_vectors = 32;
 
   static simd::Floats top_bits(simd::Bits bits, unsigned count) {
     return simd::to_floats(std::bit_cast<simd::Ints>(bits >> (32U - count)));

@@ -66,6 +66,7 @@ struct Guidance {
     std::map<Seed, Index> carried;
     for (const auto& [seed, term] : carriers) carried[seed] += frequency(term);
     std::vector<Index> counts;
+    counts.reserve(seeds.size());
     for (const Seed& seed : seeds) counts.push_back(frequency(seed.term) + carried[seed]);
     return counts;
   }

@@ -39,7 +39,12 @@ struct SwitchedWeights {
   }
 };
 
-class CountingFactor {
+/// What all factors but a switch's say of a second family.
+struct OneFamily {
+  static float second_scale(Index /*context*/, Index /*slot*/) { return 1; }
+};
+
+class CountingFactor : public OneFamily {
  public:
   static constexpr bool keeps_counts = true;
 
@@ -66,7 +71,8 @@ class AskingFactor : public CountingFactor {
   AskingFactor(const Prior& prior, Assignments& assignments)
       : CountingFactor(assignments), prior_(&prior), assignments_(&assignments) {}
 
-  [[nodiscard]] auto lanes(Index /*context*/, Index /*row*/, Index slot, float* scratch) const {
+  [[nodiscard]] auto lanes(Index /*row*/, Index slot, float /*second_scale*/,
+                           float* scratch) const {
     const Context context = assignments_->drawing(slot);
     prior_->weights(context, {scratch, context.counts.size()});
     return StoredWeights{scratch};
@@ -79,7 +85,7 @@ class AskingFactor : public CountingFactor {
 
 /// It reads no count, and so leaves them to `Assignments::count`: their rows would double the
 /// memory that a token waits for.
-class FixedFactor {
+class FixedFactor : public OneFamily {
  public:
   static constexpr bool keeps_counts = false;
 
@@ -95,7 +101,8 @@ class FixedFactor {
   void add(Index /*context*/, Index /*row*/, Index /*k*/, Count /*change*/) const {}
   void prefetch(Index row, Index v) const { simd::prefetch(weights_ + row + (v * simd::width)); }
 
-  [[nodiscard]] auto lanes(Index /*context*/, Index row, Index /*slot*/, float* /*scratch*/) const {
+  [[nodiscard]] auto lanes(Index row, Index /*slot*/, float /*second_scale*/,
+                           float* /*scratch*/) const {
     return StoredWeights{weights_ + row};
   }
 
@@ -123,7 +130,8 @@ class PseudoCountFactor : public CountingFactor {
     row_mask_ = guided ? -1 : 0;
   }
 
-  [[nodiscard]] auto lanes(Index /*context*/, Index row, Index /*slot*/, float* /*scratch*/) const {
+  [[nodiscard]] auto lanes(Index row, Index /*slot*/, float /*second_scale*/,
+                           float* /*scratch*/) const {
     return urn(row, row_mask_);
   }
 
@@ -150,10 +158,13 @@ class SwitchedFactor : public PseudoCountFactor {
     balance_.add(context, k, change);
   }
 
-  [[nodiscard]] auto lanes(Index context, Index row, Index slot, float* scratch) const {
-    return SwitchedWeights{urn(row, first_mask_),
-                           PseudoCountFactor::lanes(context, row, slot, scratch), balance_.split(),
-                           balance_.second_scale(context, slot)};
+  [[nodiscard]] float second_scale(Index context, Index slot) const {
+    return balance_.second_scale(context, slot);
+  }
+
+  [[nodiscard]] auto lanes(Index row, Index slot, float second_scale, float* scratch) const {
+    return SwitchedWeights{urn(row, first_mask_), PseudoCountFactor::lanes(row, slot, 1, scratch),
+                           balance_.split(), second_scale};
   }
 
  private:

@@ -61,6 +61,7 @@ class DenseCells {
     /// Of the current token.
     Count* word_counts = nullptr;
     Index context_row = 0;
+    float second_scale = 1;
   };
 
   [[nodiscard]] Index vectors() const { return Vectors > 0 ? Vectors : vectors_; }
@@ -88,13 +89,14 @@ class DenseCells {
     place.word_counts = counts_of(place.token->word);
     place.context_row = row(place.token->context);
     count(place, -1);
+    place.second_scale = factor_.second_scale(place.token->context, place.token - tokens_);
   }
 
   void weigh(const Place& place) const {
-    const auto [context, word] = *place.token;
-    const auto context_factor = factor_.lanes(context, place.context_row, place.token - tokens_,
-                                              place.rows + row(asked_weights));
-    const float* priors = word_priors_ + (prior_rows_ == nullptr ? 0 : row(prior_rows_[word]));
+    const auto context_factor = factor_.lanes(place.context_row, place.token - tokens_,
+                                              place.second_scale, place.rows + row(asked_weights));
+    const float* priors =
+        word_priors_ + (prior_rows_ == nullptr ? 0 : row(prior_rows_[place.token->word]));
     picker(place).weigh([&, counts = place.word_counts, scale = place.rows + row(scales)](Index v) {
       const simd::Floats word_factor =
           (simd::to_floats(simd::load(counts, v)) + simd::load(priors, v)) * simd::load(scale, v);

@@ -53,6 +53,7 @@ struct TextCorpus {
   /// For seeds whose phrases were among the options' `seeds`.
   [[nodiscard]] Guidance guidance(std::vector<Seed> seeds) const {
     std::vector<std::string> terms;
+    terms.reserve(seeds.size());
     for (const Seed& seed : seeds) terms.push_back(seed.term);
     terms = as_terms(terms);
     std::multimap<std::string, std::string> names;

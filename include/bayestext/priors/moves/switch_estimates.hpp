@@ -54,7 +54,7 @@ class SwitchEstimates {
   /// For each column and bin, how many tokens have that many of their column before them in their
   /// context. `visit(counts, add)` gives a context's count for each column.
   template <class Visit>
-  Eigen::ArrayXXd tally(Index columns, const Visit& visit) const {
+  [[nodiscard]] Eigen::ArrayXXd tally(Index columns, const Visit& visit) const {
     Eigen::ArrayXXd table =
         update_
             ->sum(bins * columns,
