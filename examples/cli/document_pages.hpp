@@ -17,7 +17,7 @@ namespace bayestext::cli {
 /// The start of a document, as pieces of text. A piece that is a term comes with its label.
 inline Json coloured_pieces(const DocumentInputs& inputs, Index document,
                             const std::vector<TokenLabel>& labels) {
-  constexpr Index most_bytes = 1200;
+  constexpr Index most_bytes = 1000;
   const Corpus& corpus = inputs.corpus();
   const std::string_view text =
       inputs.is_text() ? inputs.table.texts[document] : std::string_view();
@@ -33,7 +33,7 @@ inline Json coloured_pieces(const DocumentInputs& inputs, Index document,
       term = text.substr(begin, inputs.documents.spans[i].end - begin);
     }
     ++i;
-    pieces.push_back(Json::array({start_of(gap, most_bytes)}));
+    if (!gap.empty()) pieces.push_back(Json::array({start_of(gap, most_bytes)}));
     pieces.push_back({start_of(term, most_bytes), component, std::lround(100 * probability)});
     done += std::ssize(gap) + std::ssize(term);
     if (done > most_bytes && i < corpus.tokens(document).end) {
@@ -63,7 +63,7 @@ inline Json document_pages(const DocumentInputs& inputs, const Posterior& poster
                           {"share", posterior.shares()(d, k)},
                           {"pieces", coloured_pieces(inputs, d, label(d))}});
     }
-    all.push_back({{"component", k}, {"terms", terms}, {"examples", examples}});
+    all.push_back({{"component", k}, {"terms", terms}, {"examples", std::move(examples)}});
   }
   return all;
 }

@@ -115,7 +115,8 @@ class DocumentsCommand {
     const PooledFit result = job_.run(chains, intervals);
     const Posterior& posterior = result.posterior();
     // The pooled components are numbered as in this chain.
-    const auto& prior = chains.models[result.modes.front().chains.front()].prior();
+    const auto prior = chains.models[result.modes.front().chains.front()].prior();
+    chains.models.clear();
     write_results(result, std::move(intervals));
     if (settings_.token_labels && inputs_.is_text()) {
       io::write_token_labels(job_.folder() / "tokens.tsv", inputs_.corpus(), inputs_.table.texts,
@@ -124,14 +125,14 @@ class DocumentsCommand {
     }
     job_.report()["documents"] = document_pages(
         inputs_, posterior, [&](Index d) { return label_document(prior, posterior, d); });
-    const Inferrer inferrer(prior, posterior);
-    io::save(job_.folder() / "model.bin", DocumentModel(recipe_, inferrer),
-             inputs_.documents.extractor, inputs_.files);
+    Inferrer inferrer(prior, posterior);
     if (const auto& heldout = inputs_.heldout) {
       const InferenceOptions options{.seed = settings_.fit.seed, .threads = job_.threads()};
       report_heldout(job_, inferrer.completion(*heldout, options),
                      inferrer.left_to_right(*heldout, options));
     }
+    io::save(job_.folder() / "model.bin", DocumentModel(recipe_, std::move(inferrer)),
+             inputs_.documents.extractor, inputs_.files);
     return job_.finish(result);
   }
 
