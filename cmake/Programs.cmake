@@ -13,7 +13,7 @@ set(BAYESTEXT_ARCH native CACHE STRING "-march for the examples and tests; empty
 option(BAYESTEXT_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
 add_library(bayestext_program INTERFACE)
-target_link_libraries(bayestext_program INTERFACE bayestext)
+target_link_libraries(bayestext_program INTERFACE bayestext::bayestext)
 target_compile_options(bayestext_program INTERFACE -Wall -Wextra -Wpedantic -Wshadow)
 if(BAYESTEXT_ARCH)
   target_compile_options(bayestext_program INTERFACE -march=${BAYESTEXT_ARCH})

@@ -3,6 +3,11 @@ foreach(example top_words components event_frames event_curves)
   target_link_libraries(example_${example} PRIVATE bayestext_program)
 endforeach()
 
+if(BAYESTEXT_IO)
+  add_executable(example_new_models new_models/main.cpp)
+  target_link_libraries(example_new_models PRIVATE bayestext_program bayestext::io)
+endif()
+
 if(BAYESTEXT_IO AND BAYESTEXT_TEXT)
   find_package(CLI11 REQUIRED CONFIG)
   find_package(PNG REQUIRED)

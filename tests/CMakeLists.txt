@@ -62,6 +62,10 @@ if(BAYESTEXT_EXAMPLES)
   set_tests_properties(example_event_frames PROPERTIES PASS_REGULAR_EXPRESSION "tau2 is about 0.0[456]")
 endif()
 
+if(TARGET example_new_models)
+  add_test(NAME example_new_models COMMAND example_new_models)
+endif()
+
 if(TARGET bayestext_cli)
   add_subdirectory(benchmarks)
 endif()

@@ -112,47 +112,51 @@ class Speed(Bench):
         reached = (min(seconds[f"goal_{i}"], default=math.inf) for i in range(len(goals)))
         return [seconds["sweep"][SWEEPS - 1], *reached]
 
-    def compare(self, sizes: tuple[int, ...], names: list[str]) -> Table:
+    def compare(self, sizes: tuple[int, ...], names: list[str], threads: int) -> Table:
         runners = {"tomotopy": peers.run_tomotopy, "MALLET": peers.run_mallet}
         yield [
             "Corpus",
             "K",
-            "Threads",
+            "Seeds",
             *(f"{name}, ns" for name in names),
             "Ours, ns",
             "For each sweep",
-            f"To equal quality ({len(self.seeds)} seeds)",
+            "To equal quality",
         ]
         for title, corpus in self.corpora.items():
             for size in sizes:
-                for threads in (1, 2):
-                    runs = [
-                        [runners[name](corpus, size, threads, seed, SWEEPS) for seed in self.seeds]
-                        for name in names
-                    ]
-                    theirs = [statistics.mean(run.seconds for run in own) for own in runs]
-                    goals = [statistics.mean(run.score for run in own) for own in runs]
-                    races = [self.race(corpus, size, threads, seed, goals) for seed in self.seeds]
-                    ours, *reached = map(statistics.mean, zip(*races, strict=True))
-                    each = (
-                        f"{seconds / SWEEPS / corpus.tokens * 1e9:.1f}"
-                        for seconds in (*theirs, ours)
-                    )
-                    to_quality = min(a / b for a, b in zip(theirs, reached, strict=True))
-                    yield [
-                        title,
-                        size,
-                        threads,
-                        *each,
-                        times(min(theirs) / ours),
-                        times(to_quality),
-                    ]
+                runs = [
+                    [runners[name](corpus, size, threads, seed, SWEEPS) for seed in self.seeds]
+                    for name in names
+                ]
+                theirs = [statistics.mean(run.seconds for run in own) for own in runs]
+                goals = [statistics.mean(run.score for run in own) for own in runs]
+                races = [self.race(corpus, size, threads, seed, goals) for seed in self.seeds]
+                ours, *reached = map(statistics.mean, zip(*races, strict=True))
+                each = (
+                    f"{seconds / SWEEPS / corpus.tokens * 1e9:.1f}" for seconds in (*theirs, ours)
+                )
+                to_quality = min(a / b for a, b in zip(theirs, reached, strict=True))
+                yield [
+                    title,
+                    size,
+                    len(self.seeds),
+                    *each,
+                    times(min(theirs) / ours),
+                    times(to_quality),
+                ]
 
     def lda(self) -> Table:
-        return self.compare((20, 100), ["tomotopy", "MALLET"])
+        return self.compare((20, 100), ["tomotopy", "MALLET"], 1)
+
+    def lda_threaded(self) -> Table:
+        return self.compare((20, 100), ["tomotopy", "MALLET"], 2)
 
     def many_topics(self) -> Table:
-        return self.compare((500, 1000), ["MALLET"])
+        return self.compare((500, 1000), ["MALLET"], 1)
+
+    def many_topics_threaded(self) -> Table:
+        return self.compare((500, 1000), ["MALLET"], 2)
 
     def jti(self) -> Table:
         yield ["Topics, beside 3 intentions", "JTI, ns", "LDA, ns", "JTI / LDA"]
@@ -344,7 +348,9 @@ class Speed(Bench):
 
 SECTIONS = {
     "lda": "LDA",
-    "many_topics": "LDA with many topics",
+    "lda_threaded": "LDA on two threads",
+    "many_topics": "Many topics",
+    "many_topics_threaded": "Many topics on two threads",
     "jti": "JTI",
     "vector_widths": "Vector widths",
     "inference": "New documents",

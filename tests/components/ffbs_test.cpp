@@ -205,4 +205,11 @@ TEST_CASE("bad state-space settings are refused by name") {
   check_refused([&] { MultivariateFfbs<>(MatrixXd::Zero(2, 3), model); }, {"first.covariance"});
 }
 
+TEST_CASE("a path's prior density is that of its first state and its moves") {
+  const Ffbs<> ffbs({0.0, 0.0, 0.0},
+                    {.first_variance = 4.0, .coefficient = 0.5, .times = {0, 0, 2}});
+  const double expected = log_normal_density(1, 4, 4) + log_normal_density(1, 0.25, 1.25);
+  CHECK_THAT(ffbs.log_prior(Ffbs<>::Table{{2}, {2}, {1}})[0], WithinAbs(expected, 1e-12));
+}
+
 }  // namespace bayestext::test

@@ -122,6 +122,28 @@ class Ffbs {
     return totals.transpose();
   }
 
+  /// log p(path) before any observation, for each series. A state that has no variance adds
+  /// nothing.
+  [[nodiscard]] Eigen::ArrayXd log_prior(const Table& path) const {
+    require_size("Ffbs: a column of the path", path.rows(), steps());
+    require_size("Ffbs: a row of the path", path.cols(), series_);
+    Table totals(1, series_);
+    for (Index j = 0; j < model_.columns(); ++j) {
+      Value sum{};
+      Value state{};
+      for (Index t = 0; t < steps(); ++t) {
+        const Normal<Value> expected =
+            t == 0 ? model_.first(j) : model_.transition(t, j).predict({state, Value{}});
+        state = gather(j, [&](Index s) { return path(t, s); });
+        const Value term = ((state - expected.mean) * (state - expected.mean) / expected.variance) +
+                           simd::log(expected.variance) + static_cast<Real>(log_two_pi);
+        sum -= expected.variance > 0 ? term / 2 : Value{};
+      }
+      put(totals, 0, j, sum);
+    }
+    return totals.transpose().template cast<double>();
+  }
+
   /// The states 1 to `horizon` time units after the last step, under its transition.
   [[nodiscard]] Moments forecast(Index horizon) const {
     Moments moments =

@@ -4,7 +4,9 @@
 #include <bayestext/core/types.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <exception>
+#include <functional>
 #include <vector>
 
 #ifdef _OPENMP
@@ -28,17 +30,31 @@ inline Index threads_or_all(Index threads) {
   return threads > 0 ? threads : available_threads();
 }
 
-/// Calls `task(i)` for each i below `tasks`. If any throw, rethrows the error of the lowest i.
-template <class Task>
-void parallel_for(Index tasks, [[maybe_unused]] Index threads, const Task& task) {
+/// Part `part` of `size` items that are cut into `parts` nearly equal runs.
+inline Range even_part(Index size, Index parts, Index part) {
+  return {size * part / parts, size * (part + 1) / parts};
+}
+
 #ifdef _OPENMP
-  if (threads > 1 && tasks > 1) {
-    std::exception_ptr error;
-    Index failed = tasks;
-#pragma omp parallel for schedule(dynamic) num_threads(threads)
-    for (Index i = 0; i < tasks; ++i) {
+namespace detail {
+
+/// Each thread starts on its own run of tasks and then helps the others. So from loop to loop, a
+/// stretch of the data stays in one core's cache.
+inline void share_tasks(Index tasks, Index threads, const std::function<void(Index)>& task) {
+  struct alignas(cache_line) Run {
+    std::atomic<Index> taken = 0;
+  };
+  std::vector<Run> runs(threads);
+  std::exception_ptr error;
+  Index failed = tasks;
+#pragma omp parallel num_threads(threads)
+  for (Index helped = 0; helped < threads; ++helped) {
+    const Index owner = (omp_get_thread_num() + helped) % threads;
+    const Range own = even_part(tasks, threads, owner);
+    while (runs[owner].taken < own.size()) {
+      const Index i = own.begin + runs[owner].taken++;
       try {
-        task(i);
+        if (i < own.end) task(i);
       } catch (...) {
 #pragma omp critical(bayestext_error)
         if (i < failed) {
@@ -47,7 +63,19 @@ void parallel_for(Index tasks, [[maybe_unused]] Index threads, const Task& task)
         }
       }
     }
-    if (error) std::rethrow_exception(error);
+  }
+  if (error) std::rethrow_exception(error);
+}
+
+}  // namespace detail
+#endif
+
+/// Calls `task(i)` for each i below `tasks`. If any throw, rethrows the error of the lowest i.
+inline void parallel_for(Index tasks, [[maybe_unused]] Index threads,
+                         const std::function<void(Index)>& task) {
+#ifdef _OPENMP
+  if (threads > 1 && tasks > 1) {
+    detail::share_tasks(tasks, threads, task);
     return;
   }
 #endif
@@ -61,11 +89,6 @@ Total parallel_sum(Index tasks, Index threads, Total total, const Task& task) {
   parallel_for(tasks, threads, [&](Index i) { parts[i] = task(i); });
   for (const Total& part : parts) total += part;
   return total;
-}
-
-/// Part `part` of `size` items that are cut into `parts` nearly equal runs.
-inline Range even_part(Index size, Index parts, Index part) {
-  return {size * part / parts, size * (part + 1) / parts};
 }
 
 /// How many tasks to make of `cells` table cells: enough to balance, each worth its overhead.

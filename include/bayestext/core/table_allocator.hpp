@@ -11,8 +11,6 @@
 
 namespace bayestext {
 
-inline constexpr Index cache_line = 64;
-
 /// Aligns to cache lines. Large tables are read at random, so they also ask for huge pages.
 template <class T>
 struct TableAllocator {

@@ -11,6 +11,8 @@ using Component = std::uint16_t;
 /// An integer, because a float stops counting at 2^24.
 using Count = std::int32_t;
 
+inline constexpr Index cache_line = 64;
+
 /// Input past these limits is refused.
 namespace limits {
 inline constexpr Index tokens = 1'000'000'000;

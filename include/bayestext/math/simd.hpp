@@ -227,8 +227,10 @@ void with_vectors(Index vectors, const Visit& visit) {
   visit(std::integral_constant<Index, Most>());
 }
 
-inline void prefetch(const void* address) {
-  __builtin_prefetch(address);
+/// Data that are not const are fetched for writing, which takes them from other cores.
+template <class T>
+void prefetch(T* address) {
+  __builtin_prefetch(address, std::is_const_v<T> ? 0 : 1);
   // Without a side effect, g++ deletes a loop or a function that only prefetches.
   __asm__ volatile("");
 }

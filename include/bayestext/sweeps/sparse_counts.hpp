@@ -73,7 +73,7 @@ class SparseCounts {
 
   /// Three steps, each of which needs the one before to have arrived.
   void prefetch_start(Index r) const { simd::prefetch(&starts_[r]); }
-  void prefetch_size(Index r) const { simd::prefetch(&cells_[starts_[r]]); }
+  void prefetch_size(Index r) { simd::prefetch(&cells_[starts_[r]]); }
   void prefetch_entries(Index r) {
     constexpr Index line = cache_line / Index{sizeof(Count)};
     const SparseRow row = (*this)[r];

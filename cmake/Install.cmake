@@ -1,0 +1,25 @@
+# An installed copy can be moved. It has the headers of every part; find_package's components say
+# whose dependencies to look for.
+
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(package ${CMAKE_INSTALL_DATADIR}/cmake/bayestext)
+configure_package_config_file(cmake/bayestextConfig.cmake.in bayestextConfig.cmake
+                              INSTALL_DESTINATION ${package} PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
+write_basic_package_version_file(bayestextConfigVersion.cmake COMPATIBILITY SameMinorVersion
+                                 ARCH_INDEPENDENT)
+install(FILES cmake/Library.cmake ${PROJECT_BINARY_DIR}/bayestextConfig.cmake
+              ${PROJECT_BINARY_DIR}/bayestextConfigVersion.cmake DESTINATION ${package})
+install(DIRECTORY include/ TYPE INCLUDE)
+install(FILES LICENSE README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+if(TARGET bayestext_cli)
+  set_target_properties(bayestext_cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS bayestext_cli)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  include(CPack)
+endif()

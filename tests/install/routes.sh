@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# From outside the checkout, builds and runs a user's program by each route of docs/installing.md.
+# Usage: routes.sh BUILD, a finished build. The FetchContent route sees the last commit.
+set -euo pipefail
+source=$(realpath "$(dirname "$0")/../..")
+build=$(realpath "$1")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+cp -r "$source/tests/install/downstream" .
+
+route() {
+  cmake -S downstream -B "$1" "${@:2}" >/dev/null
+  cmake --build "$1" >/dev/null
+  "$1/fit"
+  echo "$1: works"
+}
+
+compile() { c++ -std=c++20 -fopenmp -I"$source/include" -I/usr/include/eigen3 "$@"; }
+
+from_packages() {
+  cmake --install "$build" --prefix "$work/first" >/dev/null
+  mv first moved
+  route installed -DROUTE=package -DCMAKE_PREFIX_PATH="$work/moved"
+  moved/bin/bayestext simulate events --quiet --out data
+  moved/bin/bayestext events data/events.tsv --frames 2 --sweeps 20 --quiet --out results
+
+  cpack --config "$build/CPackConfig.cmake" -B packed >/dev/null
+  mkdir unpacked
+  tar -xf packed/bayestext-*.tar.gz -C unpacked --strip-components=1
+  route archive -DROUTE=package -DCMAKE_PREFIX_PATH="$work/unpacked"
+
+  route subdirectory -DSOURCE="$source"
+  route fetched -DROUTE=fetch -DSOURCE="file://$source" -DCOMMIT="$(git -C "$source" rev-parse HEAD)"
+}
+
+by_hand() {
+  # Two units with every header show that no definition lacks its `inline`.
+  (cd "$source/include" && find bayestext -name '*.hpp' | sed 's/.*/#include <&>/') >all.hpp
+  compile -c -x c++ all.hpp -o all.o
+  cp all.o again.o
+  compile downstream/fit.cpp all.o again.o -o bare
+  ./bare
+  echo "bare compiler line: works"
+
+  printf '%s\n' '#include <bayestext/models/admixture.hpp>' \
+    'struct Prior : bayestext::Dirichlet { private: using Dirichlet::log_prob; };' \
+    'bayestext::Admixture<Prior>* model;' >lacking.cpp
+  if compile -fsyntax-only lacking.cpp 2>errors; then exit 1; fi
+  grep -q "log_prob" errors
+  (($(wc -l <errors) < 30))
+  echo "a prior without log_prob: gets a short error that names it"
+}
+
+by_hand &
+from_packages
+wait $!
