@@ -6,6 +6,8 @@ endforeach()
 if(BAYESTEXT_IO)
   add_executable(example_new_models new_models/main.cpp)
   target_link_libraries(example_new_models PRIVATE bayestext_program bayestext::io)
+  # Its four models take far longer to compile than to run.
+  target_compile_options(example_new_models PRIVATE $<$<CONFIG:Release>:-O1>)
 endif()
 
 if(BAYESTEXT_IO AND BAYESTEXT_TEXT)
