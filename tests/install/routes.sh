@@ -43,11 +43,11 @@ by_hand() {
   ./bare
   echo "bare compiler line: works"
 
-  printf '%s\n' '#include <bayestext/models/admixture.hpp>' \
+  printf '%s\n' '#include <bayestext/models/lda.hpp>' \
     'struct Prior : bayestext::Dirichlet { private: using Dirichlet::log_prob; };' \
     'bayestext::Admixture<Prior>* model;' >lacking.cpp
   if compile -fsyntax-only lacking.cpp 2>errors; then exit 1; fi
-  grep -q "log_prob" errors
+  [[ $(grep "is invalid" errors) == *log_prob* && $(grep -c "is invalid" errors) == 1 ]]
   (($(wc -l <errors) < 30))
   echo "a prior without log_prob: gets a short error that names it"
 }
