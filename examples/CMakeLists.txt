@@ -10,12 +10,24 @@ if(BAYESTEXT_IO)
   target_compile_options(example_new_models PRIVATE $<$<CONFIG:Release>:-O1>)
 endif()
 
+if(BAYESTEXT_IO AND BAYESTEXT_MPI)
+  add_executable(example_many_ranks many_ranks.cpp)
+  target_link_libraries(example_many_ranks PRIVATE bayestext_program bayestext::io bayestext::mpi)
+endif()
+
 if(BAYESTEXT_IO AND BAYESTEXT_TEXT)
   find_package(CLI11 REQUIRED CONFIG)
   find_package(PNG REQUIRED)
   set(documents cli/documents_command.cpp cli/pixels_command.cpp cli/saved_commands.cpp)
   set(events cli/events_command.cpp cli/match_command.cpp cli/simulate_command.cpp)
   include(cli/report/Embed.cmake)
+  # Apart from the rest, so that turning MPI on or off compiles one small file.
+  add_library(bayestext_launch STATIC cli/launch.cpp)
+  target_link_libraries(bayestext_launch PRIVATE bayestext_program)
+  if(BAYESTEXT_MPI)
+    target_link_libraries(bayestext_launch PRIVATE bayestext::mpi)
+    target_compile_definitions(bayestext_launch PRIVATE BAYESTEXT_MPI)
+  endif()
   add_executable(bayestext_cli cli/main.cpp ${report_page} ${documents} ${events})
   # Commands that share a model compile together, so that it is instantiated once.
   set_target_properties(bayestext_cli PROPERTIES OUTPUT_NAME bayestext UNITY_BUILD ON
@@ -23,5 +35,5 @@ if(BAYESTEXT_IO AND BAYESTEXT_TEXT)
   set_source_files_properties(${documents} PROPERTIES UNITY_GROUP documents)
   set_source_files_properties(${events} PROPERTIES UNITY_GROUP events)
   target_link_libraries(bayestext_cli PRIVATE bayestext_program bayestext::io bayestext::text
-                                              CLI11::CLI11 PNG::PNG)
+                                              bayestext_launch CLI11::CLI11 PNG::PNG)
 endif()

@@ -62,6 +62,13 @@ if(BAYESTEXT_EXAMPLES)
   set_tests_properties(example_event_frames PROPERTIES PASS_REGULAR_EXPRESSION "tau2 is about 0.0[456]")
 endif()
 
+# python/test_ranks.py runs it.
+if(BAYESTEXT_IO AND BAYESTEXT_MPI)
+  add_executable(bayestext_own_priors mpi/own_priors.cpp)
+  target_link_libraries(bayestext_own_priors PRIVATE bayestext_program bayestext::io bayestext::mpi)
+  target_compile_options(bayestext_own_priors PRIVATE $<$<CONFIG:Release>:-O1>)
+endif()
+
 if(TARGET example_new_models)
   add_test(NAME example_new_models COMMAND example_new_models)
 endif()

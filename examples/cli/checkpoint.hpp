@@ -25,20 +25,22 @@ class Checkpoint {
   static constexpr const char* file_name = "checkpoint.bin";
 
   Checkpoint(const FitSettings& settings, const InputFiles& inputs)
-      : path_(io::Path(settings.output.directory) / file_name),
+      : path_(io::Path(settings.output.directory) / file_name, settings.output.team),
         arguments_(settings.arguments),
         interval_(settings.checkpoint_seconds),
         enabled_(!settings.no_checkpoint) {
     if (const auto& resume = settings.resume) {
       saved_.emplace(path_).load([&](State& state) { head(state); });
       if (resume->sweeps) sweeps_ = resume->sweeps;
-      if (!resume->saved_data) require_unchanged_inputs();
+      if (!resume->saved_data && path_.team.is_first()) require_unchanged_inputs();
       return;
     }
     for (const auto& input : inputs) {
-      const auto sum = input && enabled_ ? checksum_of(*input) : std::nullopt;
+      const auto sum =
+          input && enabled_ && path_.team.is_first() ? checksum_of(*input) : std::nullopt;
       if (input && sum) checksums_[std::filesystem::absolute(*input)] = *sum;
     }
+    broadcast(path_.team, 0, checksums_);
   }
 
   [[nodiscard]] bool enabled() const { return enabled_; }
@@ -92,7 +94,7 @@ class Checkpoint {
   void require_unchanged_inputs() const {
     for (const auto& [path, saved] : checksums_) {
       if (checksum_of(path).value_or(saved) == saved) continue;
-      fail(path, ": has changed, so ", path_.string(),
+      fail(path, ": has changed, so ", path_.path.string(),
            " is of another corpus; expected a new fit, or --saved-data to go on with the old data");
     }
   }
@@ -103,7 +105,7 @@ class Checkpoint {
     state("sweeps", sweeps_);
   }
 
-  io::Path path_;
+  io::TeamPath path_;
   std::vector<std::string> arguments_;
   std::map<std::string, std::uint32_t> checksums_;
   std::optional<Index> sweeps_;

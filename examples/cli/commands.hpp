@@ -2,6 +2,7 @@
 
 // What the command line asks for, and the commands that do it.
 
+#include <bayestext/core/team.hpp>
 #include <bayestext/core/types.hpp>
 
 #include <cstdint>
@@ -16,6 +17,8 @@ struct OutputSettings {
   std::string directory;
   bool overwrite = false;
   bool quiet = false;
+  /// The ranks that run the command.
+  Team team = {};
 };
 
 struct ResumeSettings {

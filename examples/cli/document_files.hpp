@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bayestext/core/team_corpus.hpp>
 #include <bayestext/io/read_counts.hpp>
 #include <bayestext/io/read_documents.hpp>
 #include <bayestext/io/read_matrix_market.hpp>
@@ -34,10 +35,19 @@ struct DocumentFiles {
       io::TextTable rows = io::read_texts({paths.begin(), paths.end()}, columns);
       return extractor.corpus(rows.texts, std::move(rows.ids), threads);
     }
+    return read_terms(paths, Team());
+  }
+
+  /// For the formats whose terms come ready-made. Ranks divide the files between them.
+  [[nodiscard]] Corpus read_terms(const std::vector<std::string>& names, const Team& team) const {
+    const std::vector<io::Path> paths(names.begin(), names.end());
     std::vector<Corpus> parts;
-    parts.reserve(paths.size());
-    for (const std::string& path : paths) parts.push_back(read_terms(path));
-    return parts.size() == 1 ? parts.front() : join_documents(parts);
+    Index documents = 0;
+    for (const io::Path& path : io::own_paths(paths, team))
+      documents += parts.emplace_back(read_file(path)).contexts();
+    const Index first_id = 1 + team.place(documents).begin;
+    return join_ranks(team, paths.size() == 1 && !parts.empty() ? parts.front()
+                                                                : join_documents(parts, first_id));
   }
 
   void state(State& state) {
@@ -49,7 +59,7 @@ struct DocumentFiles {
   }
 
  private:
-  [[nodiscard]] Corpus read_terms(const std::string& path) const {
+  [[nodiscard]] Corpus read_file(const io::Path& path) const {
     if (format == "uci") return io::read_uci(path, vocabulary);
     if (format == "ldac") return io::read_ldac(path, vocabulary);
     if (format == "mm") return io::read_matrix_market(path, vocabulary);

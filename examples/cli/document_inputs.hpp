@@ -29,7 +29,7 @@ class DocumentInputs {
     if (const auto& path = settings.vocabulary) files.read_vocabulary(*path);
     seeds_ = read_seeds();
     documents = read_training();
-    if (corpus().tokens() == 0) {
+    if (corpus().all_tokens() == 0) {
       fail(joined(settings.files), ": has no tokens",
            documents.pruned + documents.stop_words > 0 ? " but stop words and pruned terms" : "",
            "; expected at least one");
@@ -58,7 +58,15 @@ class DocumentInputs {
   [[nodiscard]] const Corpus& corpus() const { return documents.corpus; }
   [[nodiscard]] bool is_text() const { return files.is_text(); }
 
+  /// Takes the corpus with its documents on other ranks, and moves the texts along.
+  void follow(const Corpus& moved) {
+    documents.corpus = moved;
+    table.redeal(team(), moved.contexts());
+    redeal(team(), documents.spans, moved.tokens());
+  }
+
   void state(State& state) {
+    if (state.loading()) documents.corpus = Corpus({.team = team()});
     state("files", files);
     state("table", table);
     state("documents", documents);
@@ -70,6 +78,8 @@ class DocumentInputs {
   }
 
  private:
+  [[nodiscard]] const Team& team() const { return settings_->fit.output.team; }
+
   /// The term that a typed phrase stands for. Terms that came ready-made may join words by "_".
   [[nodiscard]] std::string term_of(const std::string& phrase) const {
     std::string folded = text::as_terms(std::array{phrase}).front();
@@ -111,7 +121,8 @@ class DocumentInputs {
         .strip = {!given.keep_markup, !given.keep_links, !given.keep_quotes},
         .phrases = {given.phrase_words, given.phrase_count, given.phrase_npmi},
         .prune = {given.min_word_count, given.max_document_share, given.max_terms},
-        .threads = settings_->fit.threads};
+        .threads = settings_->fit.threads,
+        .team = team()};
     for (const auto* list : {&seeds_.topics, &seeds_.intentions}) {
       for (const Seed& seed : *list) options.seeds.push_back(seed.term);
     }
@@ -134,11 +145,12 @@ class DocumentInputs {
         fail("an option for text or its columns came with the format ", settings.fit.format,
              "; expected table");
       }
-      return {files.read(settings.files, text::TermExtractor(), 1), {}, text::TermExtractor()};
+      return {files.read_terms(settings.files, team()), {}, text::TermExtractor()};
     }
     table = io::read_texts({settings.files.begin(), settings.files.end()},
                            {settings.id_column, settings.text_column, settings.label_column,
-                            settings.group_column, settings.fit.header});
+                            settings.group_column, settings.fit.header},
+                           team());
     return text::make_text_corpus(table.texts, text_options(), table.ids);
   }
 
@@ -162,10 +174,13 @@ class DocumentInputs {
     std::ranges::for_each(intentions.names, respell);
     for (Seed& seed : intentions.seeds) respell(seed.name);
     for (SeedCarrier& carrier : intentions.carriers) respell(carrier.seed.name);
-    for (std::string& label : table.labels) {
-      respell(label);
-      ++label_counts[label];
-    }
+    const auto count_labels = [&] {
+      for (std::string& label : table.labels) {
+        respell(label);
+        ++label_counts[label];
+      }
+    };
+    relay(team(), count_labels, spellings, label_counts);
     label_counts.erase("");
     if (label_counts.empty()) return;
     if (intentions.all_names().empty()) {

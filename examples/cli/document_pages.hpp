@@ -59,9 +59,14 @@ inline Json document_pages(const DocumentInputs& inputs, const Posterior& poster
       terms.push_back(start_of(posterior.corpus().vocabulary()[term.term], 80));
     Json examples = Json::array();
     for (const Index d : example_documents(posterior, k, k < topics ? 3 : 8)) {
-      examples.push_back({{"id", start_of(posterior.corpus().id(d), 80)},
-                          {"share", posterior.shares()(d, k)},
-                          {"pieces", coloured_pieces(inputs, d, label(d))}});
+      const Corpus& corpus = posterior.corpus();
+      examples.push_back(
+          json_from_holder(corpus.team(), corpus.own_contexts().contains(d), [&]() -> Json {
+            const Index own = d - corpus.own_contexts().begin;
+            return {{"id", start_of(corpus.id(own), 80)},
+                    {"share", posterior.shares()(own, k)},
+                    {"pieces", coloured_pieces(inputs, own, label(own))}};
+          }));
     }
     all.push_back({{"component", k}, {"terms", terms}, {"examples", std::move(examples)}});
   }

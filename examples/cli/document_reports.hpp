@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <array>
 #include <string>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -24,11 +25,20 @@ inline std::string some_of(std::vector<std::string> items) {
   return joined(items) + rest;
 }
 
+inline Index count_distinct(const Team& team, const std::vector<std::string>& texts) {
+  std::vector<std::vector<std::string>> parcels(team.ranks());
+  for (const std::string& text : texts)
+    parcels[std::hash<std::string>()(text) % parcels.size()].push_back(text);
+  const std::vector<std::string> own =
+      deliver(team, [&](Index to) { return std::move(parcels[to]); });
+  return team.sum(std::ssize(std::unordered_set<std::string_view>(own.begin(), own.end())));
+}
+
 inline void report_terms(FitJob& job, const DocumentInputs& inputs) {
   if (!inputs.is_text()) return;
-  Vocabulary ids;
-  for (const std::string& id : inputs.table.ids) ids.add(id);
-  if (const Index repeats = inputs.corpus().contexts() - ids.size(); repeats > 0) {
+  if (const Index repeats =
+          inputs.corpus().all_contexts() - count_distinct(job.team(), inputs.table.ids);
+      repeats > 0) {
     job.note("Rows that repeat an earlier id, and are kept as documents of their own: ", repeats,
              '.');
   }
@@ -63,7 +73,7 @@ inline void report_seeds(FitJob& job, const DocumentInputs& inputs) {
 }
 
 inline void report_labels(FitJob& job, const DocumentInputs& inputs) {
-  if (inputs.table.labels.empty()) return;
+  if (!job.team().any(!inputs.table.labels.empty())) return;
   const std::vector<std::string> names = inputs.intentions.all_names();
   Json& summary = job.summary()["labels"] = {{"used", Json::object()}, {"other", Json::object()}};
   std::vector<std::string> used;

@@ -98,16 +98,17 @@ class DocumentsCommand {
     const Range components{settings_.intervals == "all" ? 0 : settings_.topics,
                            settings_.topics + settings_.intentions};
     if (settings_.intervals == "none" || components.size() == 0) return std::nullopt;
-    return ShareIntervals(inputs_.corpus().contexts(), components, settings_.fit.chains);
+    return ShareIntervals(inputs_.corpus(), components, settings_.fit.chains);
   }
 
   template <class MakeModel>
   int fit(const MakeModel& make_model) {
     const Index components =
         require_components("the number of topics", settings_.topics) + settings_.intentions;
+    using Model = decltype(make_model({}));
+    inputs_.follow(Model::placed(inputs_.corpus(), components));
     const std::optional<ShareIntervals> observer = interval_observer();
-    job_.require_room<decltype(make_model({}))>(inputs_.corpus(), components,
-                                                observer ? observer->bytes() : 0);
+    job_.require_room<Model>(inputs_.corpus(), components, observer ? observer->bytes() : 0);
     auto chains = job_.chains(make_model);
     check_names(chains.models.front().families());
     std::vector<ShareIntervals> intervals;

@@ -33,10 +33,11 @@ class EventInputs {
         .drop_self_dyads = settings.drop_self_dyads,
         .drop_duplicates = settings.drop_duplicates};
     // Held-out events may lie outside the training period, and are never too rare to score.
-    if (const auto& path = settings.fit.heldout) heldout = filter_events(read_log({*path}), filter);
+    if (const auto& path = settings.fit.heldout)
+      heldout = filter_events(read_log({*path}, Team()), filter);
     filter.since = date_option("--since", settings.since);
     filter.until = date_option("--until", settings.until);
-    log = filter_events(read_log(settings.files), filter);
+    log = filter_events(read_log(settings.files, settings.fit.output.team), filter);
     const EventFilter common{.min_dyad_events = settings.min_dyad_events,
                              .min_word_count = settings.min_word_count};
     if (const auto& steps = settings.backtest) {
@@ -53,6 +54,7 @@ class EventInputs {
   std::vector<Dispute> disputes;
 
   void state(State& state) {
+    if (state.loading()) log.team = past_and_future.emplace().first.team = state.team();
     state("log", log);
     state("heldout", heldout);
     state("past_and_future", past_and_future);
@@ -110,7 +112,7 @@ class EventInputs {
     return date;
   }
 
-  [[nodiscard]] EventLog read_log(const std::vector<std::string>& files) const {
+  [[nodiscard]] EventLog read_log(const std::vector<std::string>& files, const Team& team) const {
     const EventSettings& settings = *settings_;
     using enum io::EventFormat;
     const std::map<std::string, io::EventFormat> formats{
@@ -124,7 +126,8 @@ class EventInputs {
                                                           .date_format = settings.date_format,
                                                           .actor_letters = settings.actor_letters,
                                                           .skip_bad_rows = settings.skip_bad_rows,
-                                                          .fold = text::fold});
+                                                          .fold = text::fold,
+                                                          .team = team});
   }
 
   const EventSettings* settings_;

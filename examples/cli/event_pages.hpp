@@ -34,8 +34,10 @@ class DyadPages {
     }
     Json dyads = Json::array();
     for (std::size_t bytes = 0; const Index series : order) {
-      dyads.push_back(dyad(series));
-      bytes += dyads.back().dump(-1, ' ', false, Json::error_handler_t::replace).size();
+      const Corpus& corpus = events_->corpus;
+      dyads.push_back(json_from_holder(corpus.team(), corpus.own_series().contains(series),
+                                       [&] { return dyad(series); }));
+      bytes += as_text(dyads.back()).size();
       if (bytes > room) break;
     }
     std::vector<Index> days;  // Since 1970-01-01, with one more for the end of the last step.
@@ -50,7 +52,7 @@ class DyadPages {
   static constexpr Index most_frames = 6;
 
   [[nodiscard]] Json dyad(Index series) const {
-    const Range own = events_->panel().contexts(series);
+    const Range own = events_->contexts(series);
     std::vector<Index> steps;
     std::vector<Index> counts;
     Eigen::ArrayXd weights = Eigen::ArrayXd::Zero(posterior_->components());

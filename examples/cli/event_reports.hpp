@@ -42,14 +42,14 @@ inline void report_curves(FitJob& job, const EventCorpus& events, std::span<cons
   io::write_curves(job.folder() / "curves.tsv", events, curves);
   job.summary()["curves"] = {{"interval", interval}, {"draws_per_chain", chains.front().draws()}};
   const WordScale* scale = chains.front().plan().scale();
-  if (scale == nullptr || curves.empty()) return;
-  const double unscored = scale->unscored_share(events.corpus.words());
-  const double settled = share_below_rhat(curves, "score", converged_rhat);
+  if (scale == nullptr || !job.team().any(!curves.empty())) return;
+  const double unscored = scale->unscored_share(events.corpus);
+  const double settled = share_below_rhat(curves, "score", converged_rhat, job.team());
   job.summary()["score"] = {{"unscored_share", unscored}, {"share_of_steps_converged", settled}};
   job.note("Events without a score: ", std::round(1000 * unscored) / 10, "%.");
   if (std::isnan(settled)) return;
-  const double trend = share_below_rhat(curves, "score_trend", converged_rhat);
-  const double ess = mean_ess(curves, "score");
+  const double trend = share_below_rhat(curves, "score_trend", converged_rhat, job.team());
+  const double ess = mean_ess(curves, "score", job.team());
   const bool converged = std::min(settled, trend) >= 0.95 && ess >= enough_ess;
   std::string advice =
       converged ? "Its curves have converged."

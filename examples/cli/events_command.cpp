@@ -39,7 +39,7 @@ class EventsCommand {
 
   EventsCommand(const EventSettings& settings, Make make) : settings_(settings), make_(make) {
     // Frames keep improving through a long warm-up, which small data can afford.
-    job_.set_default_sweeps(events_.corpus.tokens() <= 100'000 ? 10'000 : 4000);
+    job_.set_default_sweeps(events_.corpus.all_tokens() <= 100'000 ? 10'000 : 4000);
     // Finds a bad number of frames, or too little memory, before any sampling.
     for (const Index frames : settings.frames) {
       static_cast<void>(model_options(settings, frames));
@@ -85,6 +85,7 @@ class EventsCommand {
   }
 
   PooledFit fit_and_report(Index frames) {
+    events_.corpus = Model::placed(events_.corpus, frames);
     Chains<Model> chains = chains_for(events_, frames);
     const Index count = chains.size();
     std::vector curves(count, CurveDraws(curve_plan(frames)));
@@ -138,7 +139,8 @@ class EventsCommand {
   }
 
   Backtest run_backtest(Index frames, const EventLog& past, const EventLog& future) {
-    const EventCorpus training = make_event_corpus(past, inputs_.step());
+    EventCorpus training = make_event_corpus(past, inputs_.step());
+    training.corpus = Model::placed(training.corpus, frames);
     // For the same work, several short chains forecast better than one long one: they span modes.
     Chains<Model> chains = chains_for(training, frames, std::max<Index>(settings_.fit.chains, 4));
     const Index sweeps =

@@ -37,6 +37,7 @@ class FitJob {
         checkpoint_(settings, inputs) {}
 
   [[nodiscard]] const OutputFolder& folder() const { return folder_; }
+  [[nodiscard]] const Team& team() const { return settings_.output.team; }
   [[nodiscard]] Json& summary() { return summary_; }
   [[nodiscard]] Index threads() const { return threads_or_all(settings_.threads); }
   [[nodiscard]] Json& report() { return report_; }
@@ -72,7 +73,7 @@ class FitJob {
     const auto trace = static_cast<double>(traced * (components + 16) * Index{sizeof(double)});
     const Index chains =
         require_between("the number of chains", settings_.chains, 1, limits::chains);
-    require_memory(concat("a fit of ", components, " components to ", corpus.contexts(),
+    require_memory(concat("a fit of ", components, " components to ", corpus.all_contexts(),
                           " contexts and ", corpus.vocabulary().size(), " words",
                           chains > 1 ? concat(", in ", chains, " chains,") : ""),
                    static_cast<double>(chains) *
@@ -93,7 +94,7 @@ class FitJob {
     begin();
     std::vector<Fit> fits =
         run_stage({name, options, {}, settings_.output.quiet}, checkpoint_, chains, observers...);
-    if (stop_signal != 0) throw Stopped{report_stop("before the main fit")};
+    if (agree_to_stop(team())) throw Stopped{report_stop("before the main fit")};
     return fits;
   }
 
@@ -146,6 +147,7 @@ class FitJob {
     summary_["notes"] = notes_;
     write_report(folder_ / "report.html", std::move(report_), summary_, fit, convergence_);
     summary_["total_seconds"] = watch_.seconds();
+    if (!team().alone()) summary_["received_bytes"] = team().each(team().link().received());
     folder_.write("summary.json", summary_);
     if (!settings_.output.quiet) {
       print_top_words(fit.posterior());
@@ -170,10 +172,9 @@ class FitJob {
   }
 
   [[nodiscard]] int report_stop(const char* when) const {
-    std::cerr << "bayestext: stopped " << when;
-    if (checkpoint_.enabled())
-      std::cerr << ". To go on: bayestext resume " << settings_.output.directory;
-    std::cerr << '\n';
+    const std::string advice = ". To go on: bayestext resume " + settings_.output.directory;
+    if (team().is_first())
+      std::cerr << concat("bayestext: stopped ", when, checkpoint_.enabled() ? advice : "", '\n');
     return 128 + stop_signal;
   }
 
@@ -186,8 +187,8 @@ class FitJob {
       seconds += fit.progress.sampling_seconds / static_cast<double>(side_by_side);
     }
     summary_.update(
-        Json{{"tokens", corpus.tokens()},
-             {"contexts", corpus.contexts()},
+        Json{{"tokens", corpus.all_tokens()},
+             {"contexts", corpus.all_contexts()},
              {"vocabulary", corpus.vocabulary().size()},
              {"components", first.posterior.components()},
              {"chains", fits.size()},
@@ -195,12 +196,13 @@ class FitJob {
              {"warmup", first.trace.warmup()},
              {"draws", first.posterior.draws()},
              {"threads", side_by_side * threads_each},
+             {"ranks", team().ranks()},
              {"sampling_seconds", seconds},
-             {"log_joint_per_token", log_joint / static_cast<double>(corpus.tokens())}});
+             {"log_joint_per_token", log_joint / static_cast<double>(corpus.all_tokens())}});
     note(first.progress.sweep, " sweeps",
-         fits.size() > 1 ? concat(" of ", fits.size(), " chains") : "", " over ", corpus.tokens(),
-         " tokens in ", corpus.contexts(), " contexts took ", std::fixed, std::setprecision(1),
-         seconds, " s.");
+         fits.size() > 1 ? concat(" of ", fits.size(), " chains") : "", " over ",
+         corpus.all_tokens(), " tokens in ", corpus.all_contexts(), " contexts took ", std::fixed,
+         std::setprecision(1), seconds, " s.");
   }
 
   void write_tables(const PooledFit& fit) {

@@ -1,6 +1,7 @@
 // The bayestext program: its options.
 
 #include "commands.hpp"
+#include "launch.hpp"
 
 #include <bayestext/core/version.hpp>
 
@@ -70,7 +71,7 @@ void add_fit(CLI::App& command, FitSettings& fit, const std::string& sweeps) {
       ->excludes(every);
   command.parse_complete_callback([&] {
     if (const auto& resume = fit.resume) {
-      fit.output = {resume->directory, true, resume->quiet};
+      fit.output = {resume->directory, true, resume->quiet, fit.output.team};
       fit.threads = resume->threads.value_or(fit.threads);
     }
     fit.command = command.get_name();
@@ -339,7 +340,7 @@ void add_simulated_jti(CLI::App& command, SimulatedDocumentSettings& documents) 
 
 /// With `resumed`, the fit that `arguments` started goes on from its checkpoint.
 // NOLINTNEXTLINE(misc-no-recursion)
-int run(const std::vector<std::string>& arguments,
+int run(const std::vector<std::string>& arguments, const Team& team,
         const std::optional<ResumeSettings>& resumed = {}) {
   CLI::App app("Bayesian text models", "bayestext");
   app.set_version_flag("--version", std::string(version));
@@ -349,9 +350,11 @@ int run(const std::vector<std::string>& arguments,
   int status = 0;
   const auto command = [&](CLI::App& parent, const char* name, const char* description,
                            const auto& settings, auto action) -> CLI::App& {
-    return *parent.add_subcommand(name, description)->final_callback([&status, &settings, action] {
-      status = action(settings);
-    });
+    return *parent.add_subcommand(name, description)
+                ->final_callback([&status, &settings, &team, action] {
+                  // Only fits have work for more than one rank.
+                  if (requires { settings.fit; } || team.is_first()) status = action(settings);
+                });
   };
 
   EventSettings events;
@@ -361,6 +364,7 @@ int run(const std::vector<std::string>& arguments,
   for (FitSettings* fit : {&events.fit, &jti.fit, &lda.fit, &pixels.fit}) {
     fit->arguments = arguments;
     fit->resume = resumed;
+    fit->output.team = team;
   }
   add_events(command(app, "events", "Fit the international-events model", events, fit_events),
              events);
@@ -399,24 +403,27 @@ int run(const std::vector<std::string>& arguments,
   try {
     app.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : 2;
+    return app.exit(error, std::cout, team.is_first() ? std::cerr : std::cout) == 0 ? 0 : 2;
   }
-  return resume_command.parsed() ? run(saved_arguments(resume.directory), resume) : status;
+  return resume_command.parsed() ? run(saved_arguments(resume.directory), team, resume) : status;
 }
 
 }  // namespace
 }  // namespace bayestext::cli
 
 int main(int argc, char** argv) {
+  using namespace bayestext;
   std::signal(SIGXFSZ, SIG_IGN);  // A file past its quota is then an error like a full disk.
-  try {
-    return bayestext::cli::run({argv + 1, argv + argc});
-  } catch (const bayestext::cli::Stopped& stopped) {
-    return stopped.status;
-  } catch (const std::bad_alloc&) {
-    std::cerr << "bayestext: out of memory; expected fewer components or less data\n";
-  } catch (const std::exception& error) {
-    std::cerr << "bayestext: " << error.what() << '\n';
-  }
-  return 1;
+  return cli::launch([&](const Team& team) -> cli::Outcome {
+    if (!team.is_first()) std::cout.rdbuf(nullptr);
+    try {
+      return {cli::run({argv + 1, argv + argc}, team)};
+    } catch (const cli::Stopped& stopped) {
+      return {stopped.status};
+    } catch (const std::bad_alloc&) {
+      return {1, "out of memory; expected fewer components or less data"};
+    } catch (const std::exception& error) {
+      return {1, error.what()};
+    }
+  });
 }

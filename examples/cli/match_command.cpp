@@ -15,7 +15,7 @@ namespace {
 std::string patterns_of(const Lexicon::Entry& entry) { return joined(entry.patterns, "; "); }
 
 /// Returns the number of phrases with several codes.
-Index write_conflicts(const io::Path& path, const Lexicon& lexicon) {
+Index write_conflicts(const io::TeamPath& path, const Lexicon& lexicon) {
   io::TableWriter table(path);
   table.end_row("phrase", "code", "count", "chosen", "patterns");
   Index conflicts = 0;
@@ -59,7 +59,7 @@ int match_paths(const MatchSettings& settings) {
   if (!settings.output.quiet) {
     std::cout << "Matched " << matched << " of " << paths.size() << " paths. " << conflicts
               << " phrases have conflicting codes; see conflicts.tsv.\nPass "
-              << (folder / "matches.tsv").string() << " to `bayestext events` as --scale.\n";
+              << (folder / "matches.tsv").path.string() << " to `bayestext events` as --scale.\n";
   }
   return 0;
 }

@@ -25,9 +25,10 @@ class OutputFolder {
   /// `names` are all the files that the command may write, and `inputs` those that it reads.
   OutputFolder(const OutputSettings& settings, std::vector<std::string> names,
                const InputFiles& inputs = {})
-      : directory_(settings.directory), names_(std::move(names)) {
+      : directory_(settings.directory), names_(std::move(names)), team_(settings.team) {
+    if (!team_.is_first()) return;
     for (const std::string& name : names_) {
-      const io::Path path = *this / name;
+      const io::Path path = directory_ / name;
       if (!std::filesystem::exists(path)) continue;
       for (const auto& input : inputs) {
         std::error_code missing;
@@ -49,15 +50,17 @@ class OutputFolder {
       fail(settings.directory,
            " is in use by another bayestext; expected that to end, or another --out");
     }
-    const io::OutputFile probe(*this / names_.front());
+    const io::OutputFile probe(directory_ / names_.front());
   }
 
-  [[nodiscard]] io::Path operator/(const std::string& name) const { return directory_ / name; }
+  [[nodiscard]] io::TeamPath operator/(const std::string& name) const {
+    return {directory_ / name, team_};
+  }
 
   /// Removes an earlier run's files, so that none passes for part of this one.
   void clear_all_but(const std::string& kept) const {
     for (const std::string& name : names_) {
-      if (name != kept) std::filesystem::remove(*this / name);
+      if (team_.is_first() && name != kept) std::filesystem::remove(directory_ / name);
     }
   }
 
@@ -75,6 +78,7 @@ class OutputFolder {
 
   io::Path directory_;
   std::vector<std::string> names_;
+  Team team_;
   std::unique_ptr<DIR, Close> lock_;
 };
 

@@ -18,7 +18,8 @@ namespace bayestext::cli {
 
 /// A tile for each component in one row, brighter for likelier pixels. The first family's tiles
 /// have a blue frame and the second's an orange one.
-inline void write_tiles(const io::Path& path, const ComponentTable& phi, Index split) {
+inline void write_tiles(const io::TeamPath& path, const ComponentTable& phi, Index split) {
+  if (!path.team.is_first()) return;
   constexpr Index dot = 12;
   constexpr Index margin = 6;
   constexpr Index tile = (pixels::side * dot) + (2 * margin);
@@ -46,14 +47,14 @@ inline void write_tiles(const io::Path& path, const ComponentTable& phi, Index s
   image.height = tile;
   image.format = PNG_FORMAT_RGB_COLORMAP;
   image.colormap_entries = 2 + greys;
-  if (png_image_write_to_file(&image, path.c_str(), 0, dots.data(), 0, palette.data()) == 0) {
-    fail(path.string(), ": cannot be written (", image.message, ")");
+  if (png_image_write_to_file(&image, path.path.c_str(), 0, dots.data(), 0, palette.data()) == 0) {
+    fail(path.path.string(), ": cannot be written (", image.message, ")");
   }
 }
 
 /// One line against the sweep, as SVG. `label` must need no escaping.
-inline void write_plot(const io::Path& path, const std::string& label, const Eigen::ArrayXd& sweeps,
-                       const Eigen::ArrayXd& values) {
+inline void write_plot(const io::TeamPath& path, const std::string& label,
+                       const Eigen::ArrayXd& sweeps, const Eigen::ArrayXd& values) {
   struct Axis {
     double low, high, from, to;
 

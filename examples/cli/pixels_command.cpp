@@ -64,9 +64,11 @@ void write_pictures(const OutputFolder& folder, const PooledFit& fit, const Snap
   const Index split = posterior.families().front().components.end;
   write_tiles(folder / "truth.png", pixels::bars(posterior.components()), split);
   write_tiles(folder / "posterior.png", posterior.phi().cast<double>(), split);
-  std::filesystem::create_directory(folder / "states");
-  for (const auto& old : std::filesystem::directory_iterator(folder / "states")) {
-    if (old.path().filename().string().starts_with("sweep_")) std::filesystem::remove(old);
+  if (const auto [states, team] = folder / "states"; team.is_first()) {
+    std::filesystem::create_directory(states);
+    for (const auto& old : std::filesystem::directory_iterator(states)) {
+      if (old.path().filename().string().starts_with("sweep_")) std::filesystem::remove(old);
+    }
   }
   io::TableWriter table(folder / "perplexity.tsv");
   table.end_row("sweep", "query_sampler_perplexity");
@@ -131,7 +133,8 @@ int fit_bars(const PixelSettings& settings, Corpus (*draw)(Rng&, Index), Index d
   Rng rng(fit.seed);
   job.once("corpus", corpus, [&] { corpus = draw(rng, documents); });
   job.once("heldout", heldout, [&] { heldout = draw(rng, 100); });
-  auto chains = job.chains([&](const ChainOptions& chain) { return make_model(corpus, chain); });
+  const Corpus joined = join_ranks(job.team(), job.team().is_first() ? corpus : Corpus());
+  auto chains = job.chains([&](const ChainOptions& chain) { return make_model(joined, chain); });
   // Only the first chain is pictured, and a very long run in at most 1,000 pictures.
   std::vector snapshots(chains.size(), Snapshots(heldout, 0, 0));
   const Index every = 10 * (((job.run_options().sweeps - 1) / 10'000) + 1);

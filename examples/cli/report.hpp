@@ -44,6 +44,16 @@ inline std::string_view start_of(std::string_view text, std::size_t bytes) {
   return text.substr(0, bytes);
 }
 
+inline std::string as_text(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+/// `from_holder` for a part of the page.
+inline Json json_from_holder(const Team& team, bool holds, const std::function<Json()>& make) {
+  return team.alone() ? make()
+                      : Json::parse(from_holder(team, holds, [&] { return as_text(make()); }));
+}
+
 inline Json component_pages(const Posterior& posterior) {
   const Eigen::ArrayXd shares = posterior.overall_shares();
   Json all = Json::array();
@@ -93,12 +103,12 @@ inline Json trace_pages(const PooledFit& fit, const Convergence& convergence) {
 }
 
 /// `data` has the parts that are particular to the model.
-inline void write_report(const io::Path& path, Json data, const Json& summary, const PooledFit& fit,
-                         const Convergence& convergence) {
+inline void write_report(const io::TeamPath& path, Json data, const Json& summary,
+                         const PooledFit& fit, const Convergence& convergence) {
   data["summary"] = summary;
   data["components"] = component_pages(fit.posterior());
   data["traces"] = trace_pages(fit, convergence);
-  const std::string json = data.dump(-1, ' ', false, Json::error_handler_t::replace);
+  const std::string json = as_text(data);
   io::OutputFile file(path);
   file.write(page_before_data);
   // Without a literal "<", no user's text can end the script element that holds it.

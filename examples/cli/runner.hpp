@@ -17,13 +17,21 @@ namespace bayestext::cli {
 /// The signal that asked the program to stop, or 0.
 inline std::atomic<int> stop_signal = 0;
 
+/// mpirun passes SIGUSR1 on, and unlike after the other two, it then waits.
 inline void catch_stop_signals() {
-  for (const int caught : {SIGINT, SIGTERM}) {
+  for (const int caught : {SIGINT, SIGTERM, SIGUSR1}) {
     std::signal(caught, [](int signal) {
       stop_signal = signal;
       std::signal(signal, SIG_DFL);  // A second one ends the program at once.
     });
   }
+}
+
+/// Whether any rank has had such a signal. All then have it.
+inline bool agree_to_stop(const Team& team) {
+  const Index signal = std::ranges::max(team.each(stop_signal));
+  if (signal != 0) stop_signal = static_cast<int>(signal);
+  return signal != 0;
 }
 
 /// One stage of a job, such as the main fit.
@@ -51,14 +59,16 @@ std::vector<Fit> run_stage(const Stage& stage, Checkpoint& checkpoint, Chains<Mo
   const Progress& progress = fits.front().progress;
   const Index first = progress.sweep;
   continue_fits(chains, fits, {stage.sweeps, first}, observers...);
-  ProgressBar bar(stage.name + ' ', first, progress.sweeps, stage.quiet);
+  const Team& team = chains.models.front().corpus().team();
+  ProgressBar bar(stage.name + ' ', first, progress.sweeps, stage.quiet || !team.is_first());
   for (Index slice = 1; !progress.finished();) {
     const Stopwatch watch;
     continue_fits(chains, fits, {stage.sweeps, progress.sweep + slice}, observers...);
-    slice = watch.seconds() < std::min(0.15, checkpoint.due_in()) ? 2 * slice : (slice + 1) / 2;
+    const bool slow = team.any(watch.seconds() >= std::min(0.15, checkpoint.due_in()));
+    slice = slow ? (slice + 1) / 2 : 2 * slice;
     bar.show(progress.sweep);
-    const bool stopping = stop_signal != 0;
-    if (stopping || progress.finished() || checkpoint.due_in() <= 0) checkpoint.save();
+    const bool stopping = agree_to_stop(team);
+    if (stopping || progress.finished() || team.any(checkpoint.due_in() <= 0)) checkpoint.save();
     if (stopping) break;
   }
   checkpoint.drop("running/" + stage.name);

@@ -29,7 +29,7 @@ io::Path model_file(const io::Path& given) {
 }
 
 /// Returns the number of unknown tokens.
-Index write_unknown(const io::Path& path, const Corpus& documents,
+Index write_unknown(const io::TeamPath& path, const Corpus& documents,
                     const std::vector<Inference>& inferences) {
   io::TableWriter table(path);
   table.end_row("id", "unknown_tokens");

@@ -30,8 +30,8 @@ int simulate(Model model, Rng& rng, const OutputSettings& output, const std::str
   }
   folder.write("true_parameters.json", json);
   if (!output.quiet) {
-    std::cout << "Wrote " << model.corpus().tokens() << " tokens to " << (folder / data).string()
-              << ", and the truth beside it.\n";
+    std::cout << "Wrote " << model.corpus().tokens() << " tokens to "
+              << (folder / data).path.string() << ", and the truth beside it.\n";
   }
   return 0;
 }
@@ -40,7 +40,7 @@ template <class Model>
 int simulate_documents(const Model& model, const SimulatedDocumentSettings& settings) {
   Rng rng(settings.seed);
   return simulate(model, rng, settings.output, "texts.tsv", "true_documents.tsv",
-                  [](const io::Path& data, const io::Path& shares, const Posterior& truth) {
+                  [](const io::TeamPath& data, const io::TeamPath& shares, const Posterior& truth) {
                     io::write_texts(data, truth.corpus());
                     io::write_documents(shares, truth);
                   });
@@ -54,12 +54,13 @@ int simulate_events(const SimulatedEventSettings& settings) {
       blank_events({settings.dyads, settings.weeks, settings.events_per_week, settings.words}, rng);
   const PlantedEventOptions planted{settings.frames, settings.tau2, settings.sigma2, settings.beta};
   const auto run = [&](const auto& model) {
-    return simulate(model, rng, settings.output, "events.tsv", "true_contexts.tsv",
-                    [&](const io::Path& data, const io::Path& shares, const Posterior& truth) {
-                      events.corpus = truth.corpus();
-                      io::write_events(data, events);
-                      io::write_contexts(shares, events, truth);
-                    });
+    return simulate(
+        model, rng, settings.output, "events.tsv", "true_contexts.tsv",
+        [&](const io::TeamPath& data, const io::TeamPath& shares, const Posterior& truth) {
+          events.corpus = truth.corpus();
+          io::write_events(data, events);
+          io::write_contexts(shares, events, truth);
+        });
   };
   return settings.model == "vanilla" ? run(plant_vanilla_events(events.corpus, planted))
                                      : run(plant_smoothed_events(events.corpus, planted));

@@ -21,9 +21,9 @@ class MeanReverting {
 
   [[nodiscard]] std::span<const float> mean(Index context) const { return means_[context]; }
   [[nodiscard]] double log_density() const { return log_density_; }
-  void report(Parameters& parameters) const { parameters.add("first_mean", means_[0][0]); }
+  void report(Parameters& parameters) const { parameters.add("path_log_density", log_density_); }
   void state(State& state) {
-    state("means", means_);
+    state.spread("means", means_);
     state("log_density", log_density_);
   }
 

@@ -19,7 +19,8 @@ class Regression {
       : x_(std::move(covariates)), gram_(x_.transpose() * x_) {}
 
   void attach(const Corpus& corpus, Index components) {
-    require_size("a column of the covariates", x_.rows(), corpus.contexts());
+    require_size("a column of the covariates", x_.rows(), corpus.all_contexts());
+    x_ = x_.middleRows(corpus.own_contexts().begin, corpus.contexts()).eval();
     coefficients_.setZero(x_.cols(), components);
     means_ = Rows<float>(corpus.contexts(), components);
   }
@@ -38,7 +39,7 @@ class Regression {
 
   void state(State& state) {
     state("coefficients", coefficients_);
-    state("means", means_);
+    state.spread("means", means_);
   }
 
   void update(Update& update, const Logits& logits) {
@@ -70,8 +71,7 @@ class Regression {
           posterior.solve(precisions[k] * sums.segment(size * k, size).matrix()) +
           posterior.matrixU().solve(noise);
     }
-    const Eigen::MatrixXd means = x_ * coefficients_;
-    for (Index c = 0; c < means.rows(); ++c) means_.assign(c, means.row(c));
+    for (Index c = 0; c < x_.rows(); ++c) means_.assign(c, x_.row(c).lazyProduct(coefficients_));
   }
 
   Eigen::MatrixXd x_;

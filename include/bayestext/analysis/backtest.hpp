@@ -23,10 +23,9 @@ namespace bayestext {
 /// The events before the last `steps` time steps, and those within them.
 inline std::pair<EventLog, EventLog> hold_out_last_steps(const EventLog& log, TimeStep unit,
                                                          Index steps) {
-  require_at_least("the number of events", std::ssize(log.events), 1);
-  const auto [first, last] = std::ranges::minmax(log.events, {}, &Event::date);
-  const Calendar calendar(unit, first.date);
-  const Index all = calendar.step_of(last.date) + 1;
+  const auto [first, last] = period_of(log);
+  const Calendar calendar(unit, first);
+  const Index all = calendar.step_of(last) + 1;
   const Date cut =
       calendar.first_day(all - require_between("the backtest's length", steps, 1, all - 1));
   return split_events(log, [&](const Event& event, Index) { return event.date >= cut; });
@@ -125,20 +124,22 @@ inline std::vector<FutureContext> future_contexts(const EventCorpus& training,
 inline std::pair<double, double> baseline_scores(const EventCorpus& training,
                                                  std::span<const FutureContext> future) {
   const Corpus& corpus = training.corpus;
-  Eigen::ArrayXd background = Eigen::ArrayXd::Zero(corpus.vocabulary().size());
-  for (const WordId word : corpus.words()) {
-    background[word] += 1 / static_cast<double>(corpus.tokens());
-  }
-  std::vector<WordHistory> histories(training.dyads.size(), WordHistory(background));
+  const std::vector<Index> frequencies = corpus.frequencies();
+  const Eigen::ArrayXd background =
+      as_array(as_span(frequencies)).cast<double>() / static_cast<double>(corpus.all_tokens());
+  std::vector<std::vector<const FutureContext*>> by_series(training.dyads.size());
+  for (const FutureContext& context : future) by_series[context.series].push_back(&context);
   Eigen::ArrayXXd before = Eigen::ArrayXXd::Zero(WordHistory::amounts, 2);
   Eigen::ArrayXXd after = before;
-  for (Index s = 0; s < std::ssize(histories); ++s) {
-    const Range own = training.panel().contexts(s);
-    for (Index c = own.begin; c < own.end; ++c) before += histories[s].next(corpus.words(c));
-  }
-  for (const FutureContext& context : future) {
-    after += histories[context.series].next(context.words);
-  }
+  const auto score_series = [&] {
+    for (Index s = corpus.own_series().begin; s < corpus.own_series().end; ++s) {
+      WordHistory history(background);
+      const Range own = training.contexts(s);
+      for (Index c = own.begin; c < own.end; ++c) before += history.next(corpus.words(c));
+      for (const FutureContext* context : by_series[s]) after += history.next(context->words);
+    }
+  };
+  relay(corpus.team(), score_series, before, after);
   const auto tuned = [&](Index side) {
     Index best = 0;
     before.col(side).maxCoeff(&best);
@@ -154,7 +155,7 @@ inline Eigen::ArrayXd forecast_probabilities(const EventCorpus& training, Compon
                                              std::span<const FutureContext> future, StreamKey key) {
   std::vector<ForecastFilter> filters;
   filters.reserve(training.dyads.size());
-  for (Index s = 0; s < training.panel().series(); ++s) filters.emplace_back(states, s, phi);
+  for (Index s = 0; s < std::ssize(training.dyads); ++s) filters.emplace_back(states, s, phi);
   std::vector<Index> reached(filters.size(), training.panel().steps() - 1);
   ComponentTable counts = phi.rowwise() * states.masses().transpose();
   std::vector<double> probabilities;

@@ -26,7 +26,7 @@ struct RankedTerm {
 inline std::vector<std::vector<RankedTerm>> distinctive_terms(const Posterior& posterior,
                                                               Index count) {
   const Eigen::ArrayXd shares = posterior.overall_shares();
-  const Eigen::ArrayXd sizes = shares * static_cast<double>(posterior.corpus().tokens());
+  const Eigen::ArrayXd sizes = shares * static_cast<double>(posterior.corpus().all_tokens());
   const std::vector<Index> whole = posterior.corpus().frequencies();
   const Eigen::ArrayXd frequencies = as_array(as_span(whole)).cast<double>();
   std::vector<std::vector<RankedTerm>> ranked;
@@ -58,6 +58,29 @@ struct ComponentQuality {
   double exclusivity = 0;
 };
 
+namespace detail {
+
+/// How many documents hold each pair of `words`, as a lower triangle. `documents` lists each
+/// word's.
+inline auto documents_in_common(const Team& team,
+                                const std::vector<std::vector<std::int32_t>>& documents,
+                                const std::vector<WordId>& words) {
+  using Table = Eigen::Array<Index, Eigen::Dynamic, Eigen::Dynamic>;
+  Table counts = Table::Zero(std::ssize(words), std::ssize(words));
+  for (Index a = 0; a < counts.rows(); ++a) {
+    for (Index b = 0; b <= a; ++b) {
+      std::vector<std::int32_t> both;
+      std::ranges::set_intersection(documents[words[a]], documents[words[b]],
+                                    std::back_inserter(both));
+      counts(a, b) = std::ssize(both);
+    }
+  }
+  team.add_up(counts);
+  return counts;
+}
+
+}  // namespace detail
+
 inline std::vector<ComponentQuality> component_quality(const Posterior& posterior, Index top = 10) {
   const Corpus& corpus = posterior.corpus();
   std::vector<std::vector<WordId>> tops(posterior.components());
@@ -73,23 +96,22 @@ inline std::vector<ComponentQuality> component_quality(const Posterior& posterio
         documents[w].push_back(d);
     }
   }
-  const auto log_share = [&](const std::vector<std::int32_t>& list) {
-    return std::log(static_cast<double>(list.size()) / static_cast<double>(corpus.contexts()));
+  const auto log_share = [&](Index count) {
+    return std::log(static_cast<double>(count) / static_cast<double>(corpus.all_contexts()));
   };
-  const auto npmi = [&](WordId a, WordId b) -> double {
-    std::vector<std::int32_t> both;
-    std::ranges::set_intersection(documents[a], documents[b], std::back_inserter(both));
-    if (both.empty()) return -1;
-    if (std::ssize(both) == corpus.contexts()) return 1;
-    return ((log_share(documents[a]) + log_share(documents[b])) / log_share(both)) - 1;
-  };
-
   std::vector<ComponentQuality> all(posterior.components());
   for (Index k = 0; k < posterior.components(); ++k) {
+    const auto both = detail::documents_in_common(corpus.team(), documents, tops[k]);
+    const auto npmi = [&](Index a, Index b) -> double {
+      if (both(a, b) == 0) return -1;
+      if (both(a, b) == corpus.all_contexts()) return 1;
+      return ((log_share(both(a, a)) + log_share(both(b, b))) / log_share(both(a, b))) - 1;
+    };
     const auto size = static_cast<double>(tops[k].size());
-    for (const WordId a : tops[k]) {
-      all[k].exclusivity += posterior.phi()(a, k) / posterior.phi().row(a).sum() / size;
-      for (const WordId b : tops[k]) all[k].coherence += a < b ? npmi(a, b) : 0;
+    for (Index a = 0; const WordId word : tops[k]) {
+      all[k].exclusivity += posterior.phi()(word, k) / posterior.phi().row(word).sum() / size;
+      for (Index b = 0; b < a; ++b) all[k].coherence += npmi(a, b);
+      ++a;
     }
     all[k].coherence /= size * (size - 1) / 2;
   }

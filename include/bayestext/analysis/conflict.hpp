@@ -172,6 +172,7 @@ class ConflictDraws {
     frames_ = model.components();
     const std::vector<Index> steps = steps_in(cases_.steps());
     parallel_for(std::ssize(cases_.series()), model.threads(), [&](Index place) {
+      if (!model.corpus().own_series().contains(cases_.series()[place])) return;
       Rng rng(model.observer_key(purpose::conflict).child(place));
       draw_series(
           model, cases_.series()[place], steps, rng, [&](Index i, const StepShares& shares) {
@@ -180,6 +181,7 @@ class ConflictDraws {
             }
           });
     });
+    model.corpus().team().combine(draw);
   }
 
   [[nodiscard]] const ConflictCases& cases() const { return cases_; }
@@ -204,8 +206,10 @@ class ConflictDraws {
 
   void state(State& state) {
     state("frames", frames_);
-    draws_.state(state, require_between("the number of frames", frames_, 0, limits::components) *
-                            cases_.labels().size());
+    draws_.state(state,
+                 require_between("the number of frames", frames_, 0, limits::components) *
+                     cases_.labels().size(),
+                 std::ref(state));
   }
 
  private:
@@ -232,6 +236,7 @@ inline double word_baseline_auc(const EventCorpus& events, const ConflictCases& 
   std::vector<Eigen::Triplet<double, Index>> entries;
   for (Index step = cases.steps().begin; step < cases.steps().end; ++step) {
     for (Index place = 0; place < std::ssize(cases.series()); ++place) {
+      if (!events.corpus.own_series().contains(cases.series()[place])) continue;
       entries.emplace_back(cases.index(step, place), 0, 1);
       const auto context = events.context(cases.series()[place], step);
       if (!context) continue;
@@ -242,6 +247,7 @@ inline double word_baseline_auc(const EventCorpus& events, const ConflictCases& 
       }
     }
   }
+  entries = gather(events.corpus.team(), std::move(entries));
   using Sparse = Eigen::SparseMatrix<double, Eigen::ColMajor, Index>;
   Sparse all(cases.labels().size(), 1 + events.corpus.vocabulary().size());
   all.setFromTriplets(entries.begin(), entries.end());

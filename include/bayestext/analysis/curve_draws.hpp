@@ -37,9 +37,10 @@ class CurvePlan {
         frames_(require_components("the number of frames", frames)),
         steps_(events.panel().steps() + require_between("the forecast's length", options.forecast,
                                                         0, longest_forecast(events))),
-        score_curves_(scale_ ? 2 * events.panel().series() : 0),
+        score_curves_(scale_ ? 2 * events.corpus.all_series() : 0),
         curves_(score_curves_),
-        frame_curves_(events.panel().series(), none) {
+        frame_curves_(events.corpus.all_series(), none),
+        own_series_(events.corpus.own_series()) {
     // In curves of one draw for every chain.
     const double room =
         require_positive("the memory for curves", options.megabytes) * 1e6 /
@@ -66,19 +67,23 @@ class CurvePlan {
           std::clamp(static_cast<Index>(std::min(room / 8 / static_cast<double>(curves_), 1e9)),
                      fewest, draws_);
     }
+    number_rows();
   }
 
   [[nodiscard]] const WordScale* scale() const { return scale_ ? &*scale_ : nullptr; }
   [[nodiscard]] Index frames() const { return frames_; }
-  [[nodiscard]] Index series() const { return std::ssize(frame_curves_); }
+  [[nodiscard]] Range own_series() const { return own_series_; }
   /// Forecasts included.
   [[nodiscard]] Index steps() const { return steps_; }
   [[nodiscard]] Index curves() const { return curves_; }
+  /// A rank keeps the curves of its own series, each in a row.
+  [[nodiscard]] Index rows() const { return rows_; }
+  [[nodiscard]] Index row(Index curve) const { return row_of_[curve]; }
   /// The most that each chain keeps.
   [[nodiscard]] Index draws() const { return draws_; }
   /// For that many draws of one chain.
   [[nodiscard]] double bytes(Index draws) const {
-    return static_cast<double>(Index{sizeof(float)} * curves_ * steps_ * std::min(draws, draws_));
+    return static_cast<double>(Index{sizeof(float)} * rows_ * steps_ * std::min(draws, draws_));
   }
 
   /// A quantity has two curves: this one for each step's own value, and the next for the trend.
@@ -104,12 +109,26 @@ class CurvePlan {
     }
   }
 
+  void number_rows() {
+    row_of_.assign(curves_, none);
+    const auto add = [&](Index first, Index count) {
+      for (Index i = 0; first != none && i < count; ++i) row_of_[first + i] = rows_++;
+    };
+    for (Index s = own_series_.begin; s < own_series_.end; ++s) {
+      add(score_curve(s), 2);
+      add(frame_curves_[s], 2 * frames_);
+    }
+  }
+
   std::optional<WordScale> scale_;
   Index frames_;
   Index steps_;
   Index score_curves_;
   Index curves_;
   std::vector<Index> frame_curves_;
+  Range own_series_;
+  std::vector<Index> row_of_;
+  Index rows_ = 0;
   Index draws_ = 0;
 };
 
@@ -121,7 +140,11 @@ class CurveDraws {
   template <class Model>
   void operator()(const Model& model, const Progress& progress) {
     const std::span<float> draw =
-        draws_.next(progress, plan_.draws(), plan_.curves() * plan_.steps());
+        draws_.next(progress, plan_.draws(), plan_.rows() * plan_.steps());
+    if (const Range own = model.corpus().own_series(); own != plan_.own_series()) {
+      fail("a model has the series from ", own.begin, " up to ", own.end,
+           "; expected a CurvePlan made with that model's corpus");
+    }
     if (draw.empty()) return;
     require_size("the curves' list of frames", plan_.frames(), model.components());
     std::optional<FrameScores> scores;
@@ -129,14 +152,14 @@ class CurveDraws {
     if (plan_.scale() != nullptr) scores.emplace(*plan_.scale(), model.words().counts(), score_rng);
 
     const std::vector<Index> steps = steps_in({0, plan_.steps()});
-    parallel_for(plan_.series(), model.threads(), [&](Index series) {
+    for_each_series(model, [&](Index series) {
       const bool frames = plan_.frame_curve(series, 0) != CurvePlan::none;
       if (!scores && !frames) return;
       Rng rng(model.observer_key(purpose::curves).child(series));
       draw_series(model, series, steps, rng, [&](Index step, const StepShares& shares) {
         const auto put = [&](Index curve, float actual, float trend) {
-          draw[(curve * plan_.steps()) + step] = actual;
-          draw[((curve + 1) * plan_.steps()) + step] = trend;
+          draw[start(curve) + step] = actual;
+          draw[start(curve + 1) + step] = trend;
         };
         if (scores) {
           put(plan_.score_curve(series), (*scores)(shares.actual), (*scores)(shares.trend));
@@ -151,12 +174,33 @@ class CurveDraws {
   [[nodiscard]] const CurvePlan& plan() const { return plan_; }
   [[nodiscard]] Index draws() const { return draws_.size(); }
   [[nodiscard]] float value(Index draw, Index curve, Index step) const {
-    return draws_[draw][(curve * plan_.steps()) + step];
+    return draws_[draw][start(curve) + step];
   }
 
-  void state(State& state) { draws_.state(state, plan_.curves() * plan_.steps()); }
+  /// A saved draw has the curves of all ranks, in the order of their numbers.
+  void state(State& state) {
+    draws_.state(
+        state, plan_.rows() * plan_.steps(), [&](const std::string& name, std::span<float> own) {
+          std::vector<float> all(plan_.curves() * plan_.steps());
+          const auto for_each_row = [&](const auto& copy) {
+            for (Index curve = 0; curve < plan_.curves(); ++curve) {
+              if (plan_.row(curve) != CurvePlan::none)
+                copy(&own[start(curve)], &all[curve * plan_.steps()]);
+            }
+          };
+          for_each_row(
+              [&](const float* row, float* saved) { std::copy_n(row, plan_.steps(), saved); });
+          state.team().combine(all);
+          state(name, std::span(all));
+          if (!state.loading()) return;
+          for_each_row(
+              [&](float* row, const float* saved) { std::copy_n(saved, plan_.steps(), row); });
+        });
+  }
 
  private:
+  [[nodiscard]] Index start(Index curve) const { return plan_.row(curve) * plan_.steps(); }
+
   CurvePlan plan_;
   KeptDraws draws_;
 };

@@ -67,7 +67,8 @@ inline std::vector<CurvePoint> summarise_curve(const std::vector<CurveSource>& s
 }  // namespace detail
 
 /// Scores use every chain, since they do not depend on the frames' labels. Frame shares use the
-/// chains of the first mode. Chains that were stopped early cut the others to their length.
+/// chains of the first mode. Chains that were stopped early cut the others to their length. Each
+/// rank gets the curves of its own series.
 inline std::vector<Curve> summarise_curves(std::span<const CurveDraws> chains, const PooledFit& fit,
                                            const CurveSummaryOptions& options = {}) {
   require_size("the list of chains' curves", std::ssize(chains), std::ssize(fit.traces));
@@ -86,7 +87,7 @@ inline std::vector<Curve> summarise_curves(std::span<const CurveDraws> chains, c
       }
     }
   };
-  for (Index s = 0; s < plan.series() && length > 0; ++s) {
+  for (Index s = plan.own_series().begin; s < plan.own_series().end && length > 0; ++s) {
     if (plan.scale() != nullptr) {
       add(s, "score", steps_in({0, std::ssize(chains)}),
           [&](Index) { return plan.score_curve(s); });
@@ -105,28 +106,32 @@ inline std::vector<Curve> summarise_curves(std::span<const CurveDraws> chains, c
 /// The mean of `value(point)` over the curves named `quantity`, where R-hat could be computed.
 template <class Value>
 double mean_over_points(std::span<const Curve> curves, std::string_view quantity,
-                        const Value& value) {
+                        const Value& value, const Team& team = {}) {
   double sum = 0;
   double points = 0;
-  for (const Curve& curve : curves) {
-    if (curve.quantity != quantity) continue;
-    for (const CurvePoint& point : curve.points) {
-      if (std::isnan(point.rhat)) continue;
-      sum += value(point);
-      ++points;
+  const auto add_points = [&] {
+    for (const Curve& curve : curves) {
+      if (curve.quantity != quantity) continue;
+      for (const CurvePoint& point : curve.points) {
+        if (std::isnan(point.rhat)) continue;
+        sum += value(point);
+        ++points;
+      }
     }
-  }
+  };
+  relay(team, add_points, sum, points);
   return sum / points;
 }
 
 inline double share_below_rhat(std::span<const Curve> curves, std::string_view quantity,
-                               double bound) {
-  return mean_over_points(curves, quantity,
-                          [&](const CurvePoint& p) { return p.rhat < bound ? 1 : 0; });
+                               double bound, const Team& team = {}) {
+  return mean_over_points(
+      curves, quantity, [&](const CurvePoint& p) { return p.rhat < bound ? 1 : 0; }, team);
 }
 
-inline double mean_ess(std::span<const Curve> curves, std::string_view quantity) {
-  return mean_over_points(curves, quantity, [](const CurvePoint& p) { return p.ess; });
+inline double mean_ess(std::span<const Curve> curves, std::string_view quantity,
+                       const Team& team = {}) {
+  return mean_over_points(curves, quantity, [](const CurvePoint& p) { return p.ess; }, team);
 }
 
 }  // namespace bayestext

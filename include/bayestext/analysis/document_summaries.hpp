@@ -16,20 +16,37 @@
 
 namespace bayestext {
 
+namespace detail {
+
+/// Counts all lengths above 4,095 as that.
+inline Index lower_quartile_length(const Corpus& corpus) {
+  std::vector<Index> documents(4096);
+  for (Index d = 0; d < corpus.contexts(); ++d)
+    ++documents[std::min<Index>(corpus.tokens(d).size(), 4095)];
+  corpus.team().add_up(documents);
+  std::partial_sum(documents.begin(), documents.end(), documents.begin());
+  return std::ranges::upper_bound(documents, corpus.all_contexts() / 4) - documents.begin();
+}
+
+}  // namespace detail
+
 /// The documents with the largest share of component k. The shortest quarter come last, since a
-/// few words show little.
+/// few words show little. They are numbered among those of all ranks.
 inline std::vector<Index> example_documents(const Posterior& posterior, Index k, Index count) {
   const Corpus& corpus = posterior.corpus();
-  Eigen::ArrayXd lengths(corpus.contexts());
-  for (Index d = 0; d < lengths.size(); ++d)
-    lengths[d] = static_cast<double>(corpus.tokens(d).size());
-  std::vector<double> sorted(lengths.begin(), lengths.end());
-  const auto quartile = sorted.begin() + (lengths.size() / 4);
-  std::nth_element(sorted.begin(), quartile, sorted.end());
   require_between("the component", k, 0, posterior.components() - 1);
-  return highest(posterior.shares().col(k).cast<double>() +
-                     (lengths >= std::max(*quartile, 1.0)).cast<double>(),
-                 count);
+  Eigen::ArrayXd scores = posterior.shares().col(k).cast<double>();
+  const Index enough = std::max<Index>(detail::lower_quartile_length(corpus), 1);
+  for (Index d = 0; d < scores.size(); ++d) scores[d] += corpus.tokens(d).size() >= enough ? 1 : 0;
+  std::vector<Index> documents = highest(scores, count);
+  std::vector<double> best(documents.size());
+  std::ranges::transform(documents, best.begin(), [&](Index d) { return scores[d]; });
+  for (Index& d : documents) d += corpus.own_contexts().begin;
+  documents = gather(corpus.team(), std::move(documents));
+  best = gather(corpus.team(), std::move(best));
+  std::vector<Index> chosen = highest(as_array(as_span(best)), count);
+  for (Index& place : chosen) place = documents[place];
+  return chosen;
 }
 
 struct GroupShares {
@@ -38,6 +55,13 @@ struct GroupShares {
   Index tokens = 0;
   /// The mean over its documents.
   Eigen::ArrayXd shares;
+
+  void state(State& state) {
+    state("group", group);
+    state("documents", documents);
+    state("tokens", tokens);
+    state("shares", shares);
+  }
 };
 
 /// `groups` has a value, such as a thread, for each document. They come in order of first use.
@@ -46,15 +70,18 @@ inline std::vector<GroupShares> shares_by_group(const Posterior& posterior,
   require_size("the list of groups", std::ssize(groups), posterior.corpus().contexts());
   Vocabulary numbers;
   std::vector<GroupShares> all;
-  for (Index d = 0; d < std::ssize(groups); ++d) {
-    const Index number = numbers.add(groups[d]);
-    if (number == std::ssize(all)) {
-      all.push_back({.group = groups[d], .shares = Eigen::ArrayXd::Zero(posterior.components())});
+  const auto add_documents = [&] {
+    for (Index d = 0; d < std::ssize(groups); ++d) {
+      const Index number = numbers.add(groups[d]);
+      if (number == std::ssize(all)) {
+        all.push_back({.group = groups[d], .shares = Eigen::ArrayXd::Zero(posterior.components())});
+      }
+      ++all[number].documents;
+      all[number].tokens += posterior.corpus().tokens(d).size();
+      all[number].shares += posterior.shares().row(d).transpose().cast<double>();
     }
-    ++all[number].documents;
-    all[number].tokens += posterior.corpus().tokens(d).size();
-    all[number].shares += posterior.shares().row(d).transpose().cast<double>();
-  }
+  };
+  relay(posterior.corpus().team(), add_documents, numbers, all);
   for (GroupShares& group : all) group.shares /= static_cast<double>(group.documents);
   return all;
 }
@@ -93,7 +120,7 @@ std::vector<TokenLabel> label_tokens(const Prior& prior, const Posterior& poster
                                      Index threads = 0) {
   const Corpus& corpus = posterior.corpus();
   std::vector<TokenLabel> labels(corpus.tokens());
-  const Index cells = posterior.components() * (1 + corpus.tokens() / corpus.contexts());
+  const Index cells = posterior.components() * (1 + corpus.all_tokens() / corpus.all_contexts());
   parallel_ranges(corpus.contexts(), cells, threads_or_all(threads), [&](Range part) {
     for (Index d = part.begin; d < part.end; ++d) {
       std::ranges::copy(label_document(prior, posterior, d),

@@ -23,7 +23,7 @@ class FinalStates {
     if (!progress.is_draw) return;
     const Panel& panel = *model.corpus().panel();
     if (draws_++ == 0) {
-      sums_ = squares_ = Eigen::ArrayXXd::Zero(model.components(), panel.series());
+      sums_ = squares_ = Eigen::ArrayXXd::Zero(model.components(), model.corpus().all_series());
       sigma2_ = masses_ = Eigen::ArrayXd::Zero(model.components());
     }
     sigma2_ += model.prior().sigma2();
@@ -32,15 +32,17 @@ class FinalStates {
     if constexpr (requires { model.prior().mean_process().tau2(); }) {
       tau2_ += model.prior().mean_process().tau2();
     }
-    Rng rng(model.observer_key(purpose::final_states));
-    for (Index s = 0; s < panel.series(); ++s) {
-      draw_series(
-          model, s, std::array{panel.steps() - 1}, rng, [&](Index, const StepShares& shares) {
-            const Eigen::ArrayXd logs = as_array(shares.trend).cast<double>().max(1e-35).log();
-            sums_.col(s) += logs;
-            squares_.col(s) += logs.square();
-          });
-    }
+    Eigen::ArrayXXd logs = Eigen::ArrayXXd::Zero(sums_.rows(), sums_.cols());
+    for_each_series(model, [&](Index s) {
+      Rng rng(model.observer_key(purpose::final_states).child(s));
+      draw_series(model, s, std::array{panel.steps() - 1}, rng,
+                  [&](Index, const StepShares& shares) {
+                    logs.col(s) = as_array(shares.trend).cast<double>().max(1e-35).log().eval();
+                  });
+    });
+    model.corpus().team().combine(logs);
+    sums_ += logs;
+    squares_ += logs.square();
   }
 
   [[nodiscard]] double draws() const { return draws_; }

@@ -41,7 +41,8 @@ struct HeldOutScore {
 };
 
 /// An observer that scores further tokens of the training contexts, under any model:
-/// the log of the mean over draws of sum_k theta_k phi_kw.
+/// the log of the mean over draws of sum_k theta_k phi_kw. On a team, every rank takes all the
+/// tokens, with the contexts of all ranks numbered together.
 class HeldOutTokens {
  public:
   explicit HeldOutTokens(std::vector<Token> tokens)
@@ -53,18 +54,23 @@ class HeldOutTokens {
   void operator()(const Model& model, const Progress& progress) {
     if (!progress.is_draw) return;
     if (draws_++ == 0) check(model.corpus());
+    const Range own = model.corpus().own_contexts();
+    Eigen::ArrayXf draw = Eigen::ArrayXf::Zero(sums_.size());
     parallel_ranges(sums_.size(), model.components(), model.threads(), [&](Range part) {
       Eigen::ArrayXf shares(model.components());
       Eigen::ArrayXf likelihood(model.components());
       for (Index i = part.begin; i < part.end; ++i) {
         const auto [context, word] = tokens_[i];
+        if (!own.contains(context)) continue;
         if (i == part.begin || context != tokens_[i - 1].context) {
-          model.shares(context, as_span(shares));
+          model.shares(context - own.begin, as_span(shares));
         }
         model.words().counts().predictive(word, as_span(likelihood));
-        sums_[i] += (shares * likelihood).sum();
+        draw[i] = (shares * likelihood).sum();
       }
     });
+    model.corpus().team().combine(draw);
+    sums_ += draw.cast<double>();
   }
 
   /// Scores no token until it has seen a draw.
@@ -81,7 +87,7 @@ class HeldOutTokens {
  private:
   void check(const Corpus& corpus) const {
     for (const auto [context, word] : tokens_) {
-      require_between<Index>("a held-out token's context", context, 0, corpus.contexts() - 1);
+      require_between<Index>("a held-out token's context", context, 0, corpus.all_contexts() - 1);
       require_between<Index>("a held-out token's word", word, 0, corpus.vocabulary().size() - 1);
     }
   }

@@ -61,13 +61,12 @@ struct ImpurityBaselines {
 
 inline ImpurityBaselines impurity_baselines(const WordScale& scale, const Corpus& corpus,
                                             Index components, std::uint64_t seed = 1) {
-  std::vector<double> frequency(corpus.vocabulary().size());
-  for (const WordId word : corpus.words()) ++frequency[word];
+  const std::vector<Index> frequency = corpus.frequencies();
   Rng rng(seed);
   const auto at_random = [&](Index size) {
     ImpuritySums sums(size);
     for (const auto& [word, score] : scale.entries()) {
-      sums.add(score, draw_below(size, rng), frequency[word]);
+      sums.add(score, draw_below(size, rng), static_cast<double>(frequency[word]));
     }
     return sums.impurity();
   };

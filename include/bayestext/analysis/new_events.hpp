@@ -14,7 +14,8 @@
 namespace bayestext {
 
 /// An observer that gives new events their posterior predictive probability under an event model:
-/// the mean over draws of sum_k theta_k phi_kw. They may fall in any step, empty or future.
+/// the mean over draws of sum_k theta_k phi_kw. They may fall in any step, empty or future. On a
+/// team, every rank takes all of them.
 class NewEvents {
  public:
   enum class Kind : std::uint8_t {
@@ -29,18 +30,24 @@ class NewEvents {
 
   NewEvents(const EventCorpus& training, const EventLog& log)
       : by_series_(training.dyads.size()), sums_(Eigen::ArrayXd::Zero(std::ssize(log.events))) {
+    std::vector<Index> seen(log.events.size());
     for (const Event& event : log.events) {
       const auto word = training.corpus.vocabulary().find(log.words[event.word]);
       const auto series = training.find({log.actors[event.source], log.actors[event.target]});
       const Index step = training.calendar.step_of(event.date);
       if (word && series && step >= 0) {
         by_series_[*series].push_back({step, *word, std::ssize(kinds_)});
-        kinds_.push_back(training.context(*series, step) ? Kind::seen_context : Kind::new_context);
+        seen[kinds_.size()] = training.context(*series, step) ? 1 : 0;
+        kinds_.push_back(Kind::new_context);
       } else if (word && series) {
         kinds_.push_back(Kind::before_training);
       } else {
         kinds_.push_back(word ? Kind::unseen_dyad : Kind::unseen_word);
       }
+    }
+    training.corpus.team().add_up(seen);
+    for (std::size_t i = 0; i < seen.size(); ++i) {
+      if (seen[i] > 0) kinds_[i] = Kind::seen_context;
     }
     for (auto& entries : by_series_) std::ranges::sort(entries, {}, &Entry::step);
   }
@@ -49,7 +56,8 @@ class NewEvents {
   void operator()(const Model& model, const Progress& progress) {
     if (!progress.is_draw) return;
     ++draws_;
-    parallel_for(std::ssize(by_series_), model.threads(), [&](Index series) {
+    Eigen::ArrayXf draw = Eigen::ArrayXf::Zero(sums_.size());
+    for_each_series(model, [&](Index series) {
       const std::vector<Entry>& entries = by_series_[series];
       if (entries.empty()) return;
       std::vector<Index> steps;
@@ -62,10 +70,12 @@ class NewEvents {
       draw_series(model, series, steps, rng, [&](Index i, const StepShares& shares) {
         for (; entry != entries.end() && entry->step == steps[i]; ++entry) {
           model.words().counts().predictive(entry->word, as_span(likelihood));
-          sums_[entry->place] += (as_array(shares.actual) * likelihood).sum();
+          draw[entry->place] = (as_array(shares.actual) * likelihood).sum();
         }
       });
     });
+    model.corpus().team().combine(draw);
+    sums_ += draw.cast<double>();
   }
 
   /// Adds another chain's draws for the same events.

@@ -29,7 +29,8 @@ inline std::vector<Index> steps_in(Range range) {
 }
 
 /// Calls `visit(i, shares)` for each of `steps`, which rise and may lie past the data's end. What
-/// the sampler does not hold, such as eta in an empty step, is drawn given what it does.
+/// the sampler does not hold, such as eta in an empty step, is drawn given what it does. The series
+/// is numbered among those of all ranks, and must be on this one.
 template <class Model, class Visit>
 void draw_series(const Model& model, Index series, std::span<const Index> steps, Rng& rng,
                  const Visit& visit) {
@@ -38,6 +39,7 @@ void draw_series(const Model& model, Index series, std::span<const Index> steps,
   enum Row : std::uint8_t { trend, actual, noise_sd, rows };
   Rows<float> table(rows, prior.components());
   table.assign(noise_sd, prior.sigma2().sqrt().eval());
+  series -= model.corpus().own_series().begin;
   const Range own = panel.contexts(series);
   Index i = 0;
   Index context = own.begin;
@@ -51,6 +53,13 @@ void draw_series(const Model& model, Index series, std::span<const Index> steps,
     softmax(mean, table[trend]);
     visit(i++, StepShares{table[trend], table[actual], observed});
   });
+}
+
+/// Calls `task(series)` for each of this rank's series, on the model's threads.
+template <class Model>
+void for_each_series(const Model& model, const std::function<void(Index)>& task) {
+  const Range own = model.corpus().own_series();
+  parallel_for(own.size(), model.threads(), [&](Index i) { task(own.begin + i); });
 }
 
 }  // namespace bayestext

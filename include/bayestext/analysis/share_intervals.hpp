@@ -25,6 +25,12 @@ class ShareIntervals {
         std::clamp<Index>(fit, 64, 256) / require_at_least("the number of chains", chains, 1), 1);
   }
 
+  /// For the model's own corpus, which may be on a team.
+  ShareIntervals(const Corpus& corpus, Range components, Index chains = 1)
+      : ShareIntervals(corpus.all_contexts(), components, chains) {
+    contexts_ = corpus.contexts();
+  }
+
   template <class Model>
   void operator()(const Model& model, const Progress& progress) {
     const std::span<float> draw = draws_.next(progress, most_, cells());
@@ -32,8 +38,9 @@ class ShareIntervals {
     require_size("the contexts of ShareIntervals", contexts_, model.corpus().contexts());
     require_between("the last component of ShareIntervals", components_.end, 1, model.components());
     const StreamKey key = model.observer_key(purpose::share_intervals);
-    parallel_ranges(contexts_, 8 * model.components(), model.threads(), [&](Range part) {
-      Rng rng(key.child(part.begin));
+    parallel_for(std::ssize(model.blocks()), model.threads(), [&](Index block) {
+      const Range part = model.blocks()[block].contexts;
+      Rng rng(key.child(model.corpus().own_contexts().begin + part.begin));
       std::vector<float> shares(model.components());
       for (Index c = part.begin; c < part.end; ++c) {
         model.prior().draw_shares(model.context(c), rng, shares);
@@ -84,7 +91,10 @@ class ShareIntervals {
     draws_.append(other.draws_);
   }
 
-  void state(State& state) { draws_.state(state, cells()); }
+  void state(State& state) {
+    draws_.state(state, cells(),
+                 [&](const std::string& name, std::span<float> draw) { state.spread(name, draw); });
+  }
 
  private:
   [[nodiscard]] Index cells() const { return contexts_ * components_.size(); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bayestext/core/corpus.hpp>
 #include <bayestext/core/error.hpp>
 #include <bayestext/core/vocabulary.hpp>
 
@@ -40,13 +41,12 @@ class WordScale {
   /// The scored words, lowest score first.
   [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
 
-  /// The share of `words` that have no score.
-  [[nodiscard]] double unscored_share(std::span<const WordId> words) const {
-    std::vector<bool> scored(std::ranges::max(entries_, {}, &Entry::word).word + 1);
-    for (const Entry& entry : entries_) scored[entry.word] = true;
-    const auto unscored = std::ranges::count_if(
-        words, [&](WordId w) { return w >= std::ssize(scored) || !scored[w]; });
-    return static_cast<double>(unscored) / static_cast<double>(words.size());
+  /// The share of the corpus's tokens that have no score.
+  [[nodiscard]] double unscored_share(const Corpus& corpus) const {
+    const std::vector<Index> frequencies = corpus.frequencies();
+    Index unscored = corpus.all_tokens();
+    for (const Entry& entry : entries_) unscored -= frequencies[entry.word];
+    return static_cast<double>(unscored) / static_cast<double>(corpus.all_tokens());
   }
 
  private:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bayestext/core/error.hpp>
+#include <bayestext/core/messages.hpp>
 #include <bayestext/core/panel.hpp>
 #include <bayestext/core/types.hpp>
 #include <bayestext/core/vocabulary.hpp>
@@ -18,7 +19,8 @@
 namespace bayestext {
 
 /// Tokens grouped into contexts: documents, or the events of one dyad in one time step.
-/// A corpus never changes, and its copies share their data.
+/// A corpus never changes, and its copies share their data. On a team, each rank holds a run of
+/// the contexts and numbers them from 0; only the members that say "all" look beyond it.
 class Corpus {
  public:
   struct Data {
@@ -33,12 +35,14 @@ class Corpus {
     /// A label for each context, or none at all. One that names a component guides the context to
     /// it.
     std::vector<std::string> labels = {};
+    /// Its ranks must have the same vocabulary, and whole series; see `join_ranks`.
+    Team team = {};
   };
 
   Corpus() : Corpus(Data{}) {}
   explicit Corpus(Data data) : data_(std::make_shared<const Data>(std::move(data))) {
     const auto& starts = data_->starts;
-    require_between("the number of tokens", tokens(), 0, limits::tokens);
+    all_tokens_ = require_between("the number of tokens", team().sum(tokens()), 0, limits::tokens);
     if (starts.empty() || starts.front() != 0 || starts.back() != tokens() ||
         !std::ranges::is_sorted(starts)) {
       fail("Corpus: expected context starts that rise from 0 to ", tokens());
@@ -50,6 +54,15 @@ class Corpus {
     for (const WordId word : data_->words) {
       require_between<Index>("Corpus: a word id", word, 0, vocabulary().size() - 1);
     }
+    first_token_ = team().place(tokens()).begin;
+    first_context_ = team().place(contexts()).begin;
+    all_contexts_ = team().sum(contexts());
+    first_series_ = team().place(series()).begin;
+    all_series_ = team().sum(series());
+    if (team().alone()) return;
+    std::vector<Index> counts = frequencies();
+    team().add_up(counts);
+    all_frequencies_ = std::make_shared<const std::vector<Index>>(std::move(counts));
   }
 
   [[nodiscard]] Index contexts() const { return std::ssize(data_->starts) - 1; }
@@ -63,7 +76,7 @@ class Corpus {
   }
   [[nodiscard]] const Vocabulary& vocabulary() const { return data_->vocabulary; }
   [[nodiscard]] std::string id(Index context) const {
-    return data_->ids.empty() ? std::to_string(context) : data_->ids[context];
+    return data_->ids.empty() ? std::to_string(first_context_ + context) : data_->ids[context];
   }
   [[nodiscard]] std::span<const std::string> labels() const { return data_->labels; }
   /// Null unless the contexts lie in time.
@@ -72,10 +85,22 @@ class Corpus {
     return times ? &*times : nullptr;
   }
 
+  [[nodiscard]] Index series() const { return panel() != nullptr ? panel()->series() : 0; }
+  [[nodiscard]] const Data& data() const { return *data_; }
+
+  [[nodiscard]] const Team& team() const { return data_->team; }
+  [[nodiscard]] Index all_tokens() const { return all_tokens_; }
+  [[nodiscard]] Index all_contexts() const { return all_contexts_; }
+  [[nodiscard]] Index all_series() const { return all_series_; }
+  /// This rank's places among all of them.
+  [[nodiscard]] Range own_tokens() const { return {first_token_, first_token_ + tokens()}; }
+  [[nodiscard]] Range own_contexts() const { return {first_context_, first_context_ + contexts()}; }
+  [[nodiscard]] Range own_series() const { return {first_series_, first_series_ + series()}; }
+
   /// The same contexts with other words.
   [[nodiscard]] Corpus with_words(std::vector<WordId> words) const {
-    return Corpus(
-        {vocabulary(), std::move(words), data_->starts, data_->ids, data_->panel, data_->labels});
+    return Corpus({vocabulary(), std::move(words), data_->starts, data_->ids, data_->panel,
+                   data_->labels, team()});
   }
 
   [[nodiscard]] Corpus with_labels(std::vector<std::string> labels) const {
@@ -84,8 +109,9 @@ class Corpus {
     return Corpus(std::move(data));
   }
 
-  /// How often each word occurs.
+  /// How often each word occurs in all contexts.
   [[nodiscard]] std::vector<Index> frequencies() const {
+    if (all_frequencies_) return *all_frequencies_;
     std::vector<Index> counts(vocabulary().size());
     for (const WordId word : words()) ++counts[word];
     return counts;
@@ -101,31 +127,53 @@ class Corpus {
       add(text.size());
       for (const char c : text) add(static_cast<unsigned char>(c));
     };
-    std::ranges::for_each(data_->starts, add);
-    std::ranges::for_each(words(), add);
-    std::ranges::for_each(labels(), add_text);
+    const auto in_turn = [&](Index size, const auto& add_one) {
+      relay(
+          team(),
+          [&] {
+            for (Index i = 0; i < size; ++i) add_one(i);
+          },
+          hash);
+    };
+    in_turn(contexts(), [&](Index c) { add(first_token_ + tokens(c).end); });
+    in_turn(tokens(), [&](Index i) { add(words()[i]); });
+    in_turn(std::ssize(labels()), [&](Index c) { add_text(labels()[c]); });
     for (Index w = 0; w < vocabulary().size(); ++w) add_text(vocabulary()[w]);
     if (const Panel* times = panel()) {
       add(times->steps());
-      for (Index s = 0; s < times->series(); ++s) add(times->contexts(s).end);
-      for (Index c = 0; c < contexts(); ++c) add(times->step(c));
+      in_turn(series(), [&](Index s) { add(first_context_ + times->contexts(s).end); });
+      in_turn(contexts(), [&](Index c) { add(times->step(c)); });
     }
     return hash;
   }
 
+  /// It keeps its team, whose ranks each load about as many contexts.
   void state(State& state) {
-    Data data = state.loading() ? Data() : *data_;
+    if (panel() != nullptr && !team().alone())
+      fail("a panel on a team cannot be saved; expected its EventLog");
+    Data data = state.loading() ? Data{.team = team()} : *data_;
     state("vocabulary", data.vocabulary);
-    state("words", data.words);
-    state("starts", data.starts);
-    state("ids", data.ids);
-    state("panel", data.panel);
-    state("labels", data.labels);
-    if (state.loading()) *this = Corpus(std::move(data));
+    state.over(team(), [&] {
+      state.stretch("words", data.words, [&](Index size) { return team().part_of(size); });
+      state.starts("starts", data.starts);
+      state("ids", data.ids);
+      state("panel", data.panel);
+      state("labels", data.labels);
+    });
+    if (!state.loading()) return;
+    redeal(team(), data.words, data.starts.back());
+    *this = Corpus(std::move(data));
   }
 
  private:
   std::shared_ptr<const Data> data_;
+  Index all_tokens_ = 0;
+  Index all_contexts_ = 0;
+  Index all_series_ = 0;
+  Index first_token_ = 0;
+  Index first_context_ = 0;
+  Index first_series_ = 0;
+  std::shared_ptr<const std::vector<Index>> all_frequencies_;  // Only on a team.
 };
 
 /// Calls `visit` with each run of characters between ASCII white space.
@@ -159,15 +207,15 @@ class CorpusBuilder {
   Corpus::Data data_;
 };
 
-/// The documents of all parts, numbered from 1, with words matched by their text.
-inline Corpus join_documents(std::span<const Corpus> parts) {
+/// The documents of all parts, numbered anew, with words matched by their text.
+inline Corpus join_documents(std::span<const Corpus> parts, Index first_id = 1) {
   Corpus::Data data;
   for (const Corpus& part : parts) {
     std::vector<WordId> ids(part.vocabulary().size());
     for (Index w = 0; w < std::ssize(ids); ++w) ids[w] = data.vocabulary.add(part.vocabulary()[w]);
     for (Index d = 0; d < part.contexts(); ++d) {
       for (const WordId word : part.words(d)) data.words.push_back(ids[word]);
-      data.ids.push_back(std::to_string(data.starts.size()));
+      data.ids.push_back(std::to_string(first_id++));
       data.starts.push_back(std::ssize(data.words));
     }
   }

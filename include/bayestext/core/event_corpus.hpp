@@ -26,7 +26,8 @@ struct Dyad {
 /// dyad.
 struct EventCorpus {
   Corpus corpus;
-  /// One for each series, in alphabetical order.
+  /// One for each series of all ranks, in alphabetical order. The members below number series so
+  /// too.
   std::vector<Dyad> dyads;
   Calendar calendar;
   DroppedRows dropped = {};
@@ -50,11 +51,18 @@ struct EventCorpus {
   [[nodiscard]] std::vector<Index> busiest_series() const {
     std::vector<Index> order(dyads.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {}, [&](Index s) {
-      const Range own = panel().contexts(s);
-      return std::pair(corpus.tokens(own.begin).begin - corpus.tokens(own.end - 1).end, s);
-    });
+    std::vector<Index> events(dyads.size());
+    for (Index s = corpus.own_series().begin; s < corpus.own_series().end; ++s) {
+      events[s] = corpus.tokens(contexts(s).end - 1).end - corpus.tokens(contexts(s).begin).begin;
+    }
+    corpus.team().add_up(events);
+    std::ranges::sort(order, {}, [&](Index s) { return std::pair(-events[s], s); });
     return order;
+  }
+
+  /// Of a series that this rank holds.
+  [[nodiscard]] Range contexts(Index series) const {
+    return panel().contexts(series - corpus.own_series().begin);
   }
 
   [[nodiscard]] Index events_at(Index series, Index step) const {
@@ -62,30 +70,33 @@ struct EventCorpus {
     return own ? corpus.tokens(*own).size() : 0;
   }
 
-  /// The dyad's context at `step`, if it has events then.
+  /// The dyad's context at `step`, if it has events then and is on this rank.
   [[nodiscard]] std::optional<Index> context(Index series, Index step) const {
-    const Index next = panel().context_from(series, step);
-    if (next == panel().contexts(series).end || panel().step(next) != step) return std::nullopt;
+    if (!corpus.own_series().contains(series)) return std::nullopt;
+    const Index next = panel().context_from(series - corpus.own_series().begin, step);
+    if (next == contexts(series).end || panel().step(next) != step) return std::nullopt;
     return next;
   }
 };
 
 namespace detail {
 
-/// Renumbers the words that `events` use in alphabetical order. Returns their vocabulary.
-inline Vocabulary alphabetise(const Vocabulary& old, std::vector<Event>& events,
+/// Renumbers the words that the events use in alphabetical order. Returns their vocabulary.
+inline Vocabulary alphabetise(const Vocabulary& old, EventLog& log,
                               const std::vector<WordId Event::*>& fields) {
-  std::vector<WordId> numbers(old.size(), -1);
+  std::vector<WordId> numbers(old.size());
+  for (const Event& event : log.events) {
+    for (const auto field : fields) numbers[event.*field] = 1;
+  }
+  log.team.add_up(numbers);
   std::vector<WordId> used;
-  for (const Event& event : events) {
-    for (const auto field : fields) {
-      if (std::exchange(numbers[event.*field], 0) < 0) used.push_back(event.*field);
-    }
+  for (WordId id = 0; id < old.size(); ++id) {
+    if (numbers[id] > 0) used.push_back(id);
   }
   std::ranges::sort(used, [&](WordId a, WordId b) { return old[a] < old[b]; });
   Vocabulary sorted;
   for (const WordId id : used) numbers[id] = sorted.add(old[id]);
-  for (Event& event : events) {
+  for (Event& event : log.events) {
     for (const auto field : fields) event.*field = numbers[event.*field];
   }
   return sorted;
@@ -96,29 +107,30 @@ inline Vocabulary alphabetise(const Vocabulary& old, std::vector<Event>& events,
 /// The result does not depend on the order of the events.
 inline EventCorpus make_event_corpus(EventLog log, TimeStep step = TimeStep::week) {
   std::vector<Event>& events = log.events;
-  if (events.empty()) {
+  if (!log.team.any(!events.empty())) {
     std::string reasons;
     for (const auto& [reason, rows] : log.dropped) {
       reasons += concat("; ", rows, " dropped: ", reason);
     }
     fail("there are no events", reasons, "; expected at least one");
   }
-  const Vocabulary actors =
-      detail::alphabetise(log.actors, events, {&Event::source, &Event::target});
-  Corpus::Data data{.vocabulary = detail::alphabetise(log.words, events, {&Event::word})};
+  const Vocabulary actors = detail::alphabetise(log.actors, log, {&Event::source, &Event::target});
+  Corpus::Data data{.vocabulary = detail::alphabetise(log.words, log, {&Event::word}),
+                    .team = log.team};
 
-  const auto [earliest, latest] = std::ranges::minmax(events, {}, &Event::date);
-  const Calendar calendar(step, earliest.date);
-  const Index steps = calendar.step_of(latest.date) + 1;
+  const auto [earliest, latest] = period_of(log);
+  const Calendar calendar(step, earliest);
+  const Index steps = calendar.step_of(latest) + 1;
   if (steps > limits::steps) {
-    fail("the events run from ", to_string(earliest.date), " to ", to_string(latest.date), ", or ",
-         steps, " time steps; expected at most ", limits::steps);
+    fail("the events run from ", to_string(earliest), " to ", to_string(latest), ", or ", steps,
+         " time steps; expected at most ", limits::steps);
   }
+  detail::group_events(log, detail::dyad_of);
   for (Event& event : events) event.date = calendar.first_day(calendar.step_of(event.date));
   std::ranges::sort(events, {},
                     [](const Event& e) { return std::tie(e.source, e.target, e.date, e.word); });
 
-  std::vector<Dyad> dyads;
+  std::vector<Event> openers;
   std::vector<Index> series_starts;
   std::vector<Index> step_of;
   data.starts.clear();
@@ -126,7 +138,7 @@ inline EventCorpus make_event_corpus(EventLog log, TimeStep step = TimeStep::wee
     const bool new_dyad =
         previous == nullptr || event.source != previous->source || event.target != previous->target;
     if (new_dyad) {
-      dyads.push_back({actors[event.source], actors[event.target]});
+      openers.push_back(event);
       series_starts.push_back(std::ssize(step_of));
     }
     if (new_dyad || event.date != previous->date) {
@@ -139,6 +151,10 @@ inline EventCorpus make_event_corpus(EventLog log, TimeStep step = TimeStep::wee
   series_starts.push_back(std::ssize(step_of));
   data.starts.push_back(std::ssize(data.words));
   data.panel.emplace(std::move(series_starts), std::move(step_of), steps);
+  openers = gather(log.team, std::move(openers));
+  std::vector<Dyad> dyads;
+  dyads.reserve(openers.size());
+  for (const Event& event : openers) dyads.push_back({actors[event.source], actors[event.target]});
   return {Corpus(std::move(data)), std::move(dyads), calendar, std::move(log.dropped)};
 }
 

@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 #include <tuple>
-#include <unordered_map>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -34,7 +34,7 @@ namespace detail {
 
 template <class Test>
 Index drop_events(EventLog& log, const std::string& reason, const Test& test) {
-  const auto dropped = static_cast<Index>(std::erase_if(log.events, test));
+  const Index dropped = log.team.sum(static_cast<Index>(std::erase_if(log.events, test)));
   if (dropped > 0) log.dropped[reason] += dropped;
   return dropped;
 }
@@ -42,9 +42,11 @@ Index drop_events(EventLog& log, const std::string& reason, const Test& test) {
 template <class Key>
 Index drop_rare(EventLog& log, const std::string& reason, Index fewest, const Key& key) {
   if (fewest <= 1) return 0;
-  std::unordered_map<std::int64_t, Index> counts;
-  for (const Event& event : log.events) ++counts[key(event)];
-  return drop_events(log, reason, [&](const Event& event) { return counts[key(event)] < fewest; });
+  std::unordered_set<Index> rare;
+  for (const auto& [value, count] : count_events(log, key)) {
+    if (count < fewest) rare.insert(value);
+  }
+  return drop_events(log, reason, [&](const Event& event) { return rare.contains(key(event)); });
 }
 
 inline void rename_actors(EventLog& log, const ActorMap& names) {
@@ -83,35 +85,41 @@ inline EventLog filter_events(EventLog log, const EventFilter& filter) {
     detail::drop_events(log, "self-dyad", [](const Event& e) { return e.source == e.target; });
   }
   if (filter.drop_duplicates) {
+    detail::group_events(log, detail::day_of);
     std::ranges::sort(log.events, {},
                       [](const Event& e) { return std::tie(e.date, e.source, e.target, e.word); });
     const auto repeats = std::ranges::unique(log.events);
-    if (!repeats.empty()) log.dropped["duplicate"] += std::ssize(repeats);
+    if (const Index all = log.team.sum(std::ssize(repeats)); all > 0)
+      log.dropped["duplicate"] += all;
     log.events.erase(repeats.begin(), repeats.end());
   }
   // Dropping a rare word can make a dyad rare, and the other way round.
-  const auto dyad = [&](const Event& e) { return (e.source * log.actors.size()) + e.target; };
+
   for (Index dropped = 1; dropped > 0;) {
-    detail::drop_rare(log, "rare dyad", filter.min_dyad_events, dyad);
+    detail::drop_rare(log, "rare dyad", filter.min_dyad_events, detail::dyad_of);
     dropped = detail::drop_rare(log, "rare word", filter.min_word_count,
                                 [](const Event& e) { return e.word; });
   }
   return log;
 }
 
-/// The events that `held_out(event, place)` refuses, and those that it takes.
+/// The events that `held_out(event, place)` refuses, and those that it takes. Every rank gets all
+/// of the latter.
 template <class Test>
 std::pair<EventLog, EventLog> split_events(const EventLog& log, const Test& held_out) {
-  std::pair<EventLog, EventLog> parts{{log.actors, log.words, {}, log.dropped},
+  std::pair<EventLog, EventLog> parts{{log.actors, log.words, {}, log.dropped, log.team},
                                       {log.actors, log.words, {}, {}}};
-  for (Index place = 0; const Event& event : log.events) {
+  for (Index place = log.team.place(std::ssize(log.events)).begin;
+       const Event& event : log.events) {
     (held_out(event, place++) ? parts.second : parts.first).events.push_back(event);
   }
+  parts.second.events = gather(log.team, std::move(parts.second.events));
   return parts;
 }
 
 /// Holds out every tenth event, in an order that does not depend on the log's.
 inline std::pair<EventLog, EventLog> hold_out_tenth(EventLog log) {
+  detail::group_events(log, detail::day_of);
   std::ranges::sort(log.events, {}, [&](const Event& e) {
     return std::tie(e.date, log.actors[e.source], log.actors[e.target], log.words[e.word]);
   });

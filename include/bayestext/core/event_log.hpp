@@ -1,12 +1,16 @@
 #pragma once
 
 #include <bayestext/core/calendar.hpp>
+#include <bayestext/core/messages.hpp>
 #include <bayestext/core/vocabulary.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <string>
 #include <string_view>
+#include <unordered_map>
+#include <utility>
 #include <vector>
 
 namespace bayestext {
@@ -30,6 +34,8 @@ struct EventLog {
   Vocabulary words;
   std::vector<Event> events;
   DroppedRows dropped;
+  /// Each rank holds some of the events, and all of the rest.
+  Team team = {};
 
   void add(Date date, std::string_view source, std::string_view target, std::string_view word) {
     events.push_back({date, actors.add(source), actors.add(target), words.add(word)});
@@ -44,7 +50,12 @@ struct EventLog {
       cells.insert(cells.end(), {static_cast<std::int32_t>(e.date.time_since_epoch().count()),
                                  e.source, e.target, e.word});
     }
-    state("events", cells);
+    state.over(team, [&] {
+      state.stretch("events", cells, [&](Index size) {
+        const Range own = team.part_of(size / 4);
+        return Range{4 * own.begin, 4 * own.end};
+      });
+    });
     if (!state.loading()) return;
     const auto below = [](WordId id, const Vocabulary& list) {
       return static_cast<WordId>(
@@ -59,5 +70,79 @@ struct EventLog {
     }
   }
 };
+
+namespace detail {
+
+/// Adds up a map of counts over the ranks.
+template <class Key>
+void add_up(const Team& team, std::map<Key, Index>& counts) {
+  const std::map<Key, Index> own = std::exchange(counts, {});
+  relay(
+      team,
+      [&] {
+        for (const auto& [key, count] : own) counts[key] += count;
+      },
+      counts);
+}
+
+/// How many of all ranks' events have each `key(event)`.
+template <class Key>
+std::map<Index, Index> count_events(const EventLog& log, const Key& key) {
+  std::unordered_map<Index, Index> own;
+  for (const Event& event : log.events) ++own[key(event)];
+  std::map<Index, Index> counts(own.begin(), own.end());
+  add_up(log.team, counts);
+  return counts;
+}
+
+/// Moves the events so that their keys rise from rank to rank, and equal ones share a rank.
+template <class Key>
+void group_events(EventLog& log, const Key& key) {
+  const Team& team = log.team;
+  if (team.alone()) return;
+  const Index all = team.sum(std::ssize(log.events));
+  std::vector<Index> first_keys;  // Of each rank but the first.
+  for (Index before = 0; const auto& [value, count] : count_events(log, key)) {
+    const Index rank = (before + (count / 2)) * team.ranks() / all;
+    first_keys.resize(rank, value);
+    before += count;
+  }
+  std::vector<std::vector<Event>> parcels(team.ranks());
+  for (const Event& event : std::exchange(log.events, {})) {
+    parcels[std::ranges::upper_bound(first_keys, key(event)) - first_keys.begin()].push_back(event);
+  }
+  log.events = deliver(team, [&](Index to) { return std::move(parcels[to]); });
+}
+
+inline Index day_of(const Event& event) { return event.date.time_since_epoch().count(); }
+
+inline Index dyad_of(const Event& event) { return (event.source * limits::words) + event.target; }
+
+}  // namespace detail
+
+/// The first and the last day with an event, on any rank.
+inline std::pair<Date, Date> period_of(const EventLog& log) {
+  std::vector<Date> ends;
+  if (!log.events.empty()) {
+    const auto [first, last] = std::ranges::minmax(log.events, {}, &Event::date);
+    ends = {first.date, last.date};
+  }
+  ends = gather(log.team, ends);
+  require_at_least("the number of events", std::ssize(ends), 1);
+  return {std::ranges::min(ends), std::ranges::max(ends)};
+}
+
+/// Makes the ranks' logs into one, in rank order, and gives each rank about as many events.
+inline EventLog join_ranks(const Team& team, EventLog log) {
+  log.team = team;
+  if (team.alone()) return log;
+  const std::vector<WordId> actors = unite(team, log.actors);
+  const std::vector<WordId> words = unite(team, log.words);
+  for (Event& event : log.events)
+    event = {event.date, actors[event.source], actors[event.target], words[event.word]};
+  detail::add_up(team, log.dropped);
+  redeal_evenly(team, log.events);
+  return log;
+}
 
 }  // namespace bayestext

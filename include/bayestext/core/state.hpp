@@ -1,12 +1,14 @@
 #pragma once
 
 #include <bayestext/core/error.hpp>
+#include <bayestext/core/team.hpp>
 
 #include <algorithm>
 #include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
@@ -39,23 +41,87 @@ class State {
     virtual Index open(const std::string& name, Type type, Index count) = 0;
     /// Writes or reads its next bytes.
     virtual void transfer(std::span<std::byte> bytes) = 0;
+    /// Calls `transfers` for this rank's stretch of the array, which starts `offset` bytes in.
+    virtual void in_stretch(Index /*offset*/, const std::function<void()>& transfers) {
+      transfers();
+    }
     /// The arrays that can be loaded; 0 when saving.
     [[nodiscard]] virtual Index arrays() const = 0;
   };
 
-  State(Store& store, bool loading) : store_(&store), loading_(loading) {}
+  State(Store& store, bool loading, const Team& team = {})
+      : store_(&store), loading_(loading), team_(team) {}
 
   /// Whether values are being replaced, so that what follows from them must be recomputed.
   [[nodiscard]] bool loading() const { return loading_; }
+  /// The ranks that share the store.
+  [[nodiscard]] const Team& team() const { return team_; }
 
   /// Takes numbers, strings, Eigen arrays, `Stateful` objects, and vectors, maps, pairs and
   /// optionals of them. A span, or an Eigen array that is not empty, keeps its shape.
   template <class T>
   void operator()(std::string_view name, T&& value) {
-    const std::size_t outer = path_.size();
-    (path_ += outer > 0 ? "/" : "") += name;
-    carry(value);
-    path_.resize(outer);
+    within(name, [&] { carry(value); });
+  }
+
+  /// The same for numbers that belong to contexts, tokens or series, of which each rank holds its
+  /// own. They are saved as one array, so they load on any number of ranks. `value` keeps its size.
+  /// A table is cut between its rows, or between its columns if it is column-major.
+  template <class T>
+  void spread(std::string_view name, T&& value) {
+    over(team_, [&] { (*this)(name, value); });
+  }
+
+  /// Calls `describe` with all lists spread over `holders`: the store's team, or this rank alone.
+  void over(const Team& holders, const std::function<void()>& describe) {
+    if (!holders.alone()) require_team(holders);
+    const Team outer = std::exchange(holders_, holders);
+    describe();
+    holders_ = outer;
+  }
+
+  void require_team(const Team& team) const {
+    if (team.ranks() == team_.ranks()) return;
+    fail("a value of ", team.ranks(), " ranks came with a file of ", team_.ranks(),
+         "; expected {path, team} with the corpus's team");
+  }
+
+  /// A list of numbers, of which loading gives this rank the stretch `own(saved size)`.
+  template <class Numbers, class Own>
+  void stretch(std::string_view name, Numbers& values, const Own& own) {
+    using Number = typename Numbers::value_type;
+    within(name, [&] {
+      const Index count = store_->open(path_, type_of<Number>(), holders_.sum(std::ssize(values)));
+      const Range range = loading_ ? own(count) : Range{0, std::ssize(values)};
+      if (range.begin < 0 || range.size() < 0 || range.end > count) {
+        fail("holds ", count, " values of ", path_, "; expected ", range.end);
+      }
+      values.resize(range.size());
+      transfer<Number>(holders_, range.begin,
+                       [&] { store_->transfer(std::as_writable_bytes(std::span(values))); });
+    });
+  }
+
+  /// Where items that lie end to end start, from 0, and then the end of the last. Loading gives
+  /// each rank about as many items, and returns the stretch of the store's values that they cover.
+  Range starts(std::string_view name, std::vector<Index>& starts, bool saves_zero = true) {
+    const Index omitted = saves_zero ? 0 : 1;
+    std::vector<Index> saved(starts.begin() + (holders_.is_first() ? omitted : 1), starts.end());
+    for (const Index before = holders_.place(starts.back()).begin; Index & start : saved)
+      start += before;
+    Range own;
+    stretch(name, saved, [&](Index count) {
+      own = holders_.part_of(count + omitted - 1);
+      return Range{std::max<Index>(own.begin - omitted, 0), own.end + 1 - omitted};
+    });
+    if (!loading_) return {};
+    if (own.begin < omitted) saved.insert(saved.begin(), 0);
+    if (saved.empty() || saved.front() < 0 || !std::ranges::is_sorted(saved)) {
+      fail("holds ", path_, '/', name, " out of order; expected rising values");
+    }
+    starts = saved;
+    for (Index& start : starts) start -= saved.front();
+    return {saved.front(), saved.back()};
   }
 
   /// A value that loading checks, and does not replace.
@@ -73,25 +139,53 @@ class State {
     require_prior(name, value);
   }
 
-  /// Carries a table of `shape`, whose rows `row(i)` gives as spans. If that shape is empty,
-  /// loading calls `reshape` with the saved one.
+  /// Carries a table of `own` shape, whose rows `row(i)` gives as spans. If that shape is empty,
+  /// loading calls `reshape` with the saved one. Ranks divide it along the side `cut`.
   template <class Number, class Reshape, class Row>
-  void table(std::array<Index, 2> shape, const Reshape& reshape, const Row& row) {
+  void table(std::array<Index, 2> own, const Reshape& reshape, const Row& row, Index cut = 0) {
+    std::array<Index, 2> shape = own;
+    shape[cut] = holders_.sum(own[cut]);
     std::array<Index, 2> saved = shape;
-    (*this)("shape", std::span<Index>(saved));
+    within("shape", [&] { carry_numbers(std::span<Index>(saved), Team()); });
     const Index count = store_->open(path_, type_of<Number>(), shape[0] * shape[1]);
     const bool whole = saved[1] > 0 ? count % saved[1] == 0 && count / saved[1] == saved[0]
                                     : count == 0 && saved[1] == 0 && saved[0] >= 0 && saved[0] <= 1;
-    if (loading_ && (!whole || (saved != shape && shape[0] * shape[1] > 0))) {
+    if (loading_ &&
+        (!whole || (saved != shape && (shape[0] * shape[1] > 0 || !holders_.alone())))) {
       fail("holds ", path_, " as ", saved[0], " by ", saved[1], "; expected ", shape[0], " by ",
            shape[1]);
     }
     if (count == 0) return;
-    if (saved != shape) reshape(saved);
-    for (Index i = 0; i < saved[0]; ++i) store_->transfer(std::as_writable_bytes(row(i)));
+    if (saved != shape) reshape(own = saved);
+    transfer<Number>(holders_, holders_.place(own[0] * own[1]).begin, [&] {
+      for (Index i = 0; i < own[0]; ++i) store_->transfer(std::as_writable_bytes(row(i)));
+    });
   }
 
  private:
+  template <class Describe>
+  void within(std::string_view name, const Describe& describe) {
+    const std::size_t outer = path_.size();
+    (path_ += outer > 0 && !name.empty() ? "/" : "") += name;
+    describe();
+    path_.resize(outer);
+  }
+
+  template <class Number>
+  void transfer(const Team& holders, Index before, const std::function<void()>& transfers) {
+    holders.alone() && before == 0 ? transfers()
+                                   : store_->in_stretch(before * Index{sizeof(Number)}, transfers);
+  }
+
+  template <class Number>
+  void carry_numbers(std::span<Number> values, const Team& holders) {
+    const Index all = holders.sum(std::ssize(values));
+    const Index count = store_->open(path_, type_of<Number>(), all);
+    if (count != all) fail("holds ", count, " values of ", path_, "; expected ", all);
+    transfer<Number>(holders, holders.place(std::ssize(values)).begin,
+                     [&] { store_->transfer(std::as_writable_bytes(values)); });
+  }
+
   template <class Number>
   static constexpr Type type_of() {
     constexpr char whole = std::is_signed_v<Number> && sizeof(Number) > 1 ? 'i' : 'u';
@@ -105,8 +199,7 @@ class State {
       carry(byte);
       if (loading_) value = byte != 0;
     } else if constexpr (std::is_arithmetic_v<T>) {
-      std::span<T> one(&value, 1);
-      carry(one);
+      carry_numbers(std::span(&value, 1), Team());
     } else if constexpr (requires { value.outerSize(); }) {
       table<typename T::Scalar>(
           {value.outerSize(), value.innerSize()},
@@ -116,7 +209,8 @@ class State {
           },
           [&](Index i) {
             return std::span(value.data() + (i * value.innerSize()), value.innerSize());
-          });
+          },
+          T::IsVectorAtCompileTime ? 1 : 0);
     } else {
       static_assert(Stateful<T>,
                     "to be saved, this type needs a member void state(bayestext::State&)");
@@ -127,11 +221,7 @@ class State {
   template <class T>
   void carry(std::span<T>& values) {
     if constexpr (std::is_arithmetic_v<T>) {
-      const Index count = store_->open(path_, type_of<T>(), std::ssize(values));
-      if (count != std::ssize(values)) {
-        fail("holds ", count, " values of ", path_, "; expected ", values.size());
-      }
-      store_->transfer(std::as_writable_bytes(values));
+      carry_numbers(values, holders_);
     } else {
       same("size", std::ssize(values));
       for (Index i = 0; T & value : values) (*this)(std::to_string(i++), value);
@@ -140,8 +230,11 @@ class State {
 
   template <class Numbers>
   void carry_resizing(Numbers& values) {
-    values.resize(store_->open(path_, type_of<typename Numbers::value_type>(), std::ssize(values)));
-    store_->transfer(std::as_writable_bytes(std::span(values)));
+    if (holders_.alone()) {
+      stretch({}, values, [](Index count) { return Range{0, count}; });
+    } else {
+      carry_numbers(std::span(values), holders_);
+    }
   }
 
   void carry(std::string& text) { carry_resizing(text); }
@@ -159,19 +252,16 @@ class State {
   }
 
   void carry(std::vector<std::string>& texts) {
-    std::vector<Index> ends;
-    ends.reserve(texts.size());
+    std::vector<Index> starts{0};
+    starts.reserve(texts.size() + 1);
     std::string all;
-    for (const std::string& text : texts) ends.push_back(std::ssize(all += text));
-    (*this)("ends", ends);
-    carry(all);
+    for (const std::string& text : texts) starts.push_back(std::ssize(all += text));
+    const Range own = this->starts("ends", starts, false);
+    stretch({}, all, [&](Index) { return own; });
     if (!loading_) return;
-    texts.clear();
-    for (Index begin = 0; const Index end : ends) {
-      texts.push_back(
-          all.substr(begin, require_between(path_ + "/ends", end, begin, std::ssize(all)) - begin));
-      begin = end;
-    }
+    texts.resize(starts.size() - 1);
+    for (std::size_t i = 0; i < texts.size(); ++i)
+      texts[i] = all.substr(starts[i], starts[i + 1] - starts[i]);
   }
 
   template <class T>
@@ -209,6 +299,8 @@ class State {
 
   Store* store_;
   bool loading_;
+  Team team_;
+  Team holders_;  // Of the lists that are being carried.
   std::string path_;
 };
 

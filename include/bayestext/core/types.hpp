@@ -33,6 +33,7 @@ struct Range {
   Index begin = 0;
   Index end = 0;
 
+  bool operator==(const Range&) const = default;
   [[nodiscard]] Index size() const { return end - begin; }
   [[nodiscard]] bool contains(Index index) const { return index >= begin && index < end; }
 };

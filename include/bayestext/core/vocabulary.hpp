@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bayestext/core/error.hpp>
+#include <bayestext/core/messages.hpp>
 #include <bayestext/core/state.hpp>
 #include <bayestext/core/types.hpp>
 
@@ -60,5 +61,21 @@ class Vocabulary {
   std::vector<std::string> words_;
   std::unordered_map<std::string, WordId, Hash, std::equal_to<>> ids_;
 };
+
+/// Gives all ranks the words of all, as if one had added them in rank order. Returns the new number
+/// of each of this rank's words.
+inline std::vector<WordId> unite(const Team& team, Vocabulary& vocabulary) {
+  std::vector<WordId> numbers(vocabulary.size());
+  std::iota(numbers.begin(), numbers.end(), 0);
+  if (team.alone()) return numbers;
+  const Vocabulary own = std::exchange(vocabulary, {});
+  relay(
+      team,
+      [&] {
+        for (WordId& number : numbers) number = vocabulary.add(own[number]);
+      },
+      vocabulary);
+  return numbers;
+}
 
 }  // namespace bayestext

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bayestext/core/error.hpp>
+#include <bayestext/core/team.hpp>
 
 #include <unistd.h>
 
@@ -16,6 +17,16 @@ namespace bayestext::io {
 
 using Path = std::filesystem::path;
 
+/// A file that the ranks of a team write or read together. All make the same calls, and the first
+/// one does the writing. A plain path stands for this process alone.
+struct TeamPath {
+  template <std::convertible_to<Path> Name>
+  TeamPath(const Name& name, const Team& ranks = {}) : path(name), team(ranks) {}
+
+  Path path;
+  Team team;
+};
+
 /// Why the last call to the system failed.
 inline std::string last_error() { return std::generic_category().message(errno); }
 
@@ -23,30 +34,37 @@ inline std::string last_error() { return std::generic_category().message(errno);
 /// either whole or as it was before.
 class OutputFile {
  public:
-  explicit OutputFile(const Path& path)
-      : path_(path),
-        partial_(path.string() + ".partial"),
-        out_(std::fopen(partial_.c_str(), "wb")) {
+  explicit OutputFile(const TeamPath& file) : path_(file.path), team_(file.team) {
+    if (!team_.is_first()) return;
+    partial_ = path_.string() + ".partial";
+    out_.reset(std::fopen(partial_.c_str(), "wb"));
     check(out_ != nullptr);
   }
+
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
+
   ~OutputFile() {
     std::error_code ignored;
     std::filesystem::remove(partial_, ignored);
   }
 
   void write(std::string_view text) {
+    if (!team_.is_first() || text.empty()) return;
     check(std::fwrite(std::to_address(text.begin()), 1, text.size(), out_.get()) == text.size());
   }
 
   void finish() {
-    check(std::fclose(out_.release()) == 0 && std::rename(partial_.c_str(), path_.c_str()) == 0);
+    team_.wait();  // A rank that has failed never comes, and the old file stays.
+    if (team_.is_first()) {
+      check(std::fclose(out_.release()) == 0 && std::rename(partial_.c_str(), path_.c_str()) == 0);
+    }
+    team_.wait();
   }
 
   /// Waits for the disk first, so that not even a power cut leaves half a file under the real name.
   void finish_durably() {
-    check(std::fflush(out_.get()) == 0 && fsync(fileno(out_.get())) == 0);
+    if (team_.is_first()) check(std::fflush(out_.get()) == 0 && fsync(fileno(out_.get())) == 0);
     finish();
   }
 
@@ -60,6 +78,7 @@ class OutputFile {
   }
 
   Path path_;
+  Team team_;
   Path partial_;
   std::unique_ptr<std::FILE, Close> out_;
 };

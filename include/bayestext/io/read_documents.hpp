@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bayestext/core/corpus.hpp>
+#include <bayestext/core/messages.hpp>
 #include <bayestext/io/table.hpp>
 
 #include <optional>
@@ -41,17 +42,23 @@ struct TextTable {
   std::vector<std::string> labels;
   std::vector<std::string> groups;
 
+  /// Moves rows between the ranks until this one has `rows`.
+  void redeal(const Team& team, Index rows) {
+    for (auto* list : {&ids, &texts, &labels, &groups}) bayestext::redeal(team, *list, rows);
+  }
+
   void state(State& state) {
-    state("ids", ids);
-    state("texts", texts);
-    state("labels", labels);
-    state("groups", groups);
+    state.spread("ids", ids);
+    state.spread("texts", texts);
+    state.spread("labels", labels);
+    state.spread("groups", groups);
   }
 };
 
 namespace detail {
 
-inline void append_texts(const TextFile& file, const TextColumns& columns, TextTable& rows) {
+inline void append_texts(const TextFile& file, const TextColumns& columns, TextTable& rows,
+                         Index& all_rows) {
   std::vector<std::string> required{columns.text};
   for (const auto& name : {columns.id, columns.label, columns.group}) {
     // Other names are checked once the header is known, for a clearer message.
@@ -70,7 +77,8 @@ inline void append_texts(const TextFile& file, const TextColumns& columns, TextT
     // An editor may trim the separator before an empty text, but no more than that.
     if (table.fields() < text) table.reject(text, "a whole row");
     rows.texts.emplace_back(table.untrimmed(text));
-    rows.ids.push_back(id ? std::string(table[*id]) : std::to_string(rows.texts.size()));
+    ++all_rows;
+    rows.ids.push_back(id ? std::string(table[*id]) : std::to_string(all_rows));
     if (label) rows.labels.emplace_back(table.is_missing(*label) ? "" : table[*label]);
     if (group) rows.groups.emplace_back(table[*group]);
   }
@@ -78,10 +86,18 @@ inline void append_texts(const TextFile& file, const TextColumns& columns, TextT
 
 }  // namespace detail
 
-/// One document a row, from all `paths` together.
-inline TextTable read_texts(const std::vector<Path>& paths, const TextColumns& columns = {}) {
+/// One document a row, from all `paths` together. Ranks divide the files between them, and then the
+/// rows.
+inline TextTable read_texts(const std::vector<Path>& paths, const TextColumns& columns = {},
+                            const Team& team = {}) {
   TextTable rows;
-  for (const Path& path : paths) detail::append_texts(TextFile(path), columns, rows);
+  Index all_rows = 0;
+  const auto read_own = [&] {
+    for (const Path& path : own_paths(paths, team))
+      detail::append_texts(TextFile(path), columns, rows, all_rows);
+  };
+  relay(team, read_own, all_rows);
+  rows.redeal(team, team.part_of(all_rows).size());
   return rows;
 }
 

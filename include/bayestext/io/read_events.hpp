@@ -33,6 +33,8 @@ struct EventFileOptions {
   bool skip_bad_rows = false;
   /// Actors whose names agree under this, but for a final full stop, take their commonest spelling.
   std::function<std::string(std::string_view)> fold = ascii_lower;
+  /// Its ranks divide the files between them, and then the events.
+  Team team = {};
 };
 
 namespace detail {
@@ -133,6 +135,7 @@ inline ActorMap commonest_spellings(const EventLog& log, const EventFileOptions&
     ++uses[event.source];
     ++uses[event.target];
   }
+  log.team.add_up(uses);
   std::vector<Index> order(uses.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {},
@@ -153,12 +156,13 @@ inline ActorMap commonest_spellings(const EventLog& log, const EventFileOptions&
 inline EventLog read_events(const std::vector<Path>& paths, const EventFileOptions& options = {}) {
   require_at_least("the letters of an actor", options.actor_letters, 0);
   EventLog log;
-  for (const Path& path : paths) {
+  for (const Path& path : own_paths(paths, options.team)) {
     // These exports quote news text and web addresses in whatever encoding they came.
     const TextFile file(
         path, options.format != EventFormat::gdelt && options.format != EventFormat::keds);
     detail::EventRows(file, options).append_to(log);
   }
+  log = join_ranks(options.team, std::move(log));
   const ActorMap spellings = detail::commonest_spellings(log, options);
   return filter_events(std::move(log), {.actors = spellings});
 }

@@ -2,6 +2,7 @@
 
 // The file format of saved runs and models, which docs/saved_runs.md describes.
 
+#include <bayestext/core/messages.hpp>
 #include <bayestext/core/state.hpp>
 #include <bayestext/io/output_file.hpp>
 
@@ -15,7 +16,7 @@
 #include <fstream>
 #include <functional>
 #include <map>
-#include <set>
+
 #include <span>
 #include <string>
 #include <string_view>
@@ -42,13 +43,18 @@ inline std::uint32_t add_crc(std::uint32_t crc, std::string_view bytes) {
 
 class StateWriter : public State::Store {
  public:
-  explicit StateWriter(const Path& path) : file_(path), buffer_(state_magic) {
+  explicit StateWriter(const TeamPath& path)
+      : team_(path.team),
+        file_(path),
+        stretches_(team_, [this](std::string_view bytes) { add(bytes); }),
+        buffer_(state_magic) {
     put(state_format_version);
   }
 
   Index open(const std::string& name, State::Type type, Index count) override {
-    if (!names_.insert(name).second)
-      fail("the state has \"", name, "\" twice; expected distinct names");
+    const auto [entry, is_new] = common_crcs_.emplace(name, 0);
+    if (!is_new) fail("the state has \"", name, "\" twice; expected distinct names");
+    common_crc_ = &entry->second;
     put(static_cast<std::uint16_t>(
         require_between<Index>("a state's name's length", std::ssize(name), 1, 4096)));
     buffer_ += name;
@@ -59,15 +65,25 @@ class StateWriter : public State::Store {
 
   void transfer(std::span<std::byte> bytes) override {
     const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-    for (std::size_t done = 0; done < text.size(); done += state_chunk) {
-      buffer_ += text.substr(done, state_chunk);
-      if (buffer_.size() >= state_chunk) flush();
+    if (in_stretch_) {
+      stretches_.write(text);
+      return;
     }
+    if (!team_.alone() && !text.empty()) *common_crc_ = add_crc(*common_crc_, text);
+    add(text);
+  }
+
+  void in_stretch(Index /*offset*/, const std::function<void()>& transfers) override {
+    in_stretch_ = true;
+    transfers();
+    stretches_.drain();
+    in_stretch_ = false;
   }
 
   [[nodiscard]] Index arrays() const override { return 0; }
 
   void finish() {
+    require_ranks_to_agree();
     put(std::uint16_t{0});
     flush();
     put(crc_);
@@ -81,15 +97,40 @@ class StateWriter : public State::Store {
     buffer_.append(reinterpret_cast<const char*>(&value), sizeof value);
   }
 
+  void add(std::string_view bytes) {
+    for (std::size_t done = 0; done < bytes.size(); done += state_chunk) {
+      buffer_ += bytes.substr(done, state_chunk);
+      if (buffer_.size() >= state_chunk) flush();
+    }
+  }
+
   void flush() {
     crc_ = add_crc(crc_, buffer_);
     file_.write(buffer_);
     buffer_.clear();
   }
 
+  /// Only the first rank's copy of a common array is saved, so another's difference would be lost.
+  void require_ranks_to_agree() const {
+    auto first = common_crcs_;
+    broadcast(team_, 0, first);
+    std::vector<std::string> differing;
+    for (const auto& [name, crc] : common_crcs_) {
+      if (first[name] != crc) differing.push_back(name);
+    }
+    differing = gather(team_, std::move(differing));
+    if (differing.empty()) return;
+    fail("the ranks differ in ", differing.front(),
+         "; expected the same on all, or state.spread for what belongs to contexts");
+  }
+
+  Team team_;
   OutputFile file_;
+  Funnel stretches_;
+  bool in_stretch_ = false;
   std::string buffer_;
-  std::set<std::string> names_;
+  std::map<std::string, std::uint32_t> common_crcs_;
+  std::uint32_t* common_crc_ = nullptr;
   std::uint32_t crc_ = 0;
 };
 
@@ -107,9 +148,9 @@ inline std::uint32_t checksum(std::istream& in, Index bytes) {
 }
 
 /// Replaces `path` in one step, once the new file is whole and on the disk.
-inline void save_state(const Path& path, const Describe& describe) {
+inline void save_state(const TeamPath& path, const Describe& describe) {
   detail::StateWriter writer(path);
-  State state(writer, false);
+  State state(writer, false, path.team);
   describe(state);
   writer.finish();
 }
@@ -117,9 +158,10 @@ inline void save_state(const Path& path, const Describe& describe) {
 /// A saved file that has been found whole. Its parts can be loaded in any order.
 class SavedState : State::Store {
  public:
-  explicit SavedState(const Path& path) : name_(path.string()), in_(path, std::ios::binary) {
+  explicit SavedState(const TeamPath& file)
+      : team_(file.team), name_(file.path.string()), in_(file.path, std::ios::binary) {
     std::error_code error;
-    size_ = static_cast<Index>(std::filesystem::file_size(path, error));
+    size_ = static_cast<Index>(std::filesystem::file_size(file.path, error));
     if (error || !in_)
       fail(name_, ": cannot be opened (", error ? error.message() : last_error(), ")");
     std::string magic(std::min(std::ssize(detail::state_magic), size_), '\0');
@@ -136,7 +178,7 @@ class SavedState : State::Store {
     const Index body = at_;
     const auto saved_crc = get<std::uint32_t>();
     in_.seekg(0);
-    if (at_ != size_ || checksum(in_, body) != saved_crc) {
+    if (team_.any(at_ != size_ || (team_.is_first() && checksum(in_, body) != saved_crc))) {
       fail(name_, ": has been altered; expected its checksum to match");
     }
   }
@@ -150,7 +192,7 @@ class SavedState : State::Store {
 
   /// After an error, values may be partly replaced.
   void load(const Describe& describe) {
-    State state(*this, true);
+    State state(*this, true, team_);
     try {
       describe(state);
     } catch (const Error& error) {
@@ -205,8 +247,15 @@ class SavedState : State::Store {
   }
 
   void transfer(std::span<std::byte> bytes) override { read(bytes); }
+
+  void in_stretch(Index offset, const std::function<void()>& transfers) override {
+    in_.seekg(at_ += offset);
+    transfers();
+  }
+
   [[nodiscard]] Index arrays() const override { return std::ssize(arrays_); }
 
+  Team team_;
   std::string name_;
   std::ifstream in_;
   Index size_ = 0;
@@ -228,14 +277,14 @@ Describe in_order(Objects&... objects) {
 
 /// Saves `Stateful` objects, such as a model with its fit and observers, or an `Inferrer`.
 template <class... Objects>
-void save(const Path& path, const Objects&... objects) {
+void save(const TeamPath& path, const Objects&... objects) {
   // One member serves both directions, and changes nothing when it saves.
   save_state(path, detail::in_order(const_cast<Objects&>(objects)...));
 }
 
 /// Loads into objects that were made as the saved ones were, and are given in the same order.
 template <class... Objects>
-void load(const Path& path, Objects&... objects) {
+void load(const TeamPath& path, Objects&... objects) {
   SavedState(path).load(detail::in_order(objects...));
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bayestext/core/corpus.hpp>
+#include <bayestext/core/messages.hpp>
 #include <bayestext/io/output_file.hpp>
 #include <bayestext/io/text_file.hpp>
 
@@ -7,6 +9,7 @@
 #include <charconv>
 #include <cmath>
 #include <concepts>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -15,8 +18,15 @@ namespace bayestext::io {
 /// Writes rows that pandas, R and spreadsheets read back. Numbers use a point in any locale.
 class TableWriter {
  public:
-  explicit TableWriter(const Path& path, char separator = '\t', int digits = 7)
-      : file_(path), separator_(separator), digits_(digits) {}
+  explicit TableWriter(const TeamPath& path, char separator = '\t', int digits = 7)
+      : path_(path), file_(path), separator_(separator), digits_(digits) {}
+
+  /// From here on, each rank adds the rows of its own part of `corpus`. Rows before are common to
+  /// all.
+  void begin_own_rows(const Corpus& corpus) {
+    require_size("the team of " + path_.path.string(), path_.team.ranks(), corpus.team().ranks());
+    own_rows_.emplace(path_.team, [this](std::string_view rows) { file_.write(rows); });
+  }
 
   /// Text that a spreadsheet would run as a formula gets a leading apostrophe.
   TableWriter& operator<<(std::string_view text) {
@@ -54,7 +64,7 @@ class TableWriter {
 
   void end_row() {
     row_.back() = '\n';
-    file_.write(row_);
+    own_rows_ ? own_rows_->write(row_) : file_.write(row_);
     row_.clear();
   }
 
@@ -64,7 +74,10 @@ class TableWriter {
     (*this << ... << cells).end_row();
   }
 
-  void finish() { file_.finish(); }
+  void finish() {
+    if (own_rows_) own_rows_->drain();
+    file_.finish();
+  }
 
  private:
   static bool is_finite_number(std::string_view text) {
@@ -72,7 +85,9 @@ class TableWriter {
     return number && std::isfinite(*number);
   }
 
+  TeamPath path_;
   OutputFile file_;
+  std::optional<Funnel> own_rows_;
   char separator_;
   int digits_;
   std::string row_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bayestext/core/memory.hpp>
+#include <bayestext/core/team.hpp>
 #include <bayestext/io/output_file.hpp>
 
 #include <zlib.h>
@@ -10,6 +11,7 @@
 #include <charconv>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -67,6 +69,12 @@ inline std::size_t first_bad_byte(std::string_view text) {
     if (point == utf::illegal || point == utf::incomplete || point == 0) return at - text.begin();
   }
   return text.size();
+}
+
+/// The files that this rank is to read.
+inline std::span<const Path> own_paths(std::span<const Path> paths, const Team& team) {
+  const Range own = team.part_of(std::ssize(paths));
+  return paths.subspan(own.begin, own.size());
 }
 
 /// A UTF-8 file, gzipped or not, in memory. Its lines end in "\n", however they were saved.

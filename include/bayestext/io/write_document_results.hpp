@@ -21,7 +21,7 @@ namespace bayestext::io {
 
 /// `component name rank phrase score probability seed`, by `distinctive_terms`. `seed` is the seed
 /// that the phrase is or holds, if any.
-inline void write_phrases(const Path& path, const Posterior& posterior,
+inline void write_phrases(const TeamPath& path, const Posterior& posterior,
                           std::span<const Guidance> guidance = {}, Index count = 100) {
   std::map<std::string, std::string> seeds;
   for (const Guidance& family : guidance) {
@@ -42,7 +42,7 @@ inline void write_phrases(const Path& path, const Posterior& posterior,
 }
 
 /// `component name share coherence exclusivity`
-inline void write_quality(const Path& path, const Posterior& posterior,
+inline void write_quality(const TeamPath& path, const Posterior& posterior,
                           std::span<const ComponentQuality> quality) {
   const Eigen::ArrayXd shares = posterior.overall_shares();
   TableWriter table(path, '\t', 5);
@@ -54,21 +54,28 @@ inline void write_quality(const Path& path, const Posterior& posterior,
 }
 
 /// `component name rank id share text`. The text is blank if `texts` is empty.
-inline void write_examples(const Path& path, const Posterior& posterior,
+inline void write_examples(const TeamPath& path, const Posterior& posterior,
                            std::span<const std::string> texts, Index count = 5) {
   TableWriter table(path, '\t', 5);
   table.end_row("component", "name", "rank", "id", "share", "text");
   for (Index k = 0; k < posterior.components(); ++k) {
     for (Index rank = 1; const Index d : example_documents(posterior, k, count)) {
-      table.end_row(k, posterior.name(k), rank++, posterior.corpus().id(d),
-                    posterior.shares()(d, k), texts.empty() ? "" : trim(texts[d]));
+      const Corpus& corpus = posterior.corpus();
+      const auto [share, id_and_text] =
+          from_holder(corpus.team(), corpus.own_contexts().contains(d), [&] {
+            const Index own = d - corpus.own_contexts().begin;
+            return std::pair(
+                posterior.shares()(own, k),
+                std::pair(corpus.id(own), std::string(texts.empty() ? "" : trim(texts[own]))));
+          });
+      table.end_row(k, posterior.name(k), rank++, id_and_text.first, share, id_and_text.second);
     }
   }
   table.finish();
 }
 
 /// `id tokens`, then each component's share, as `write_documents` has them.
-inline void write_inferences(const Path& path, const Corpus& documents,
+inline void write_inferences(const TeamPath& path, const Corpus& documents,
                              const std::vector<Family>& families,
                              std::span<const Inference> inferences) {
   require_size("the list of inferences", std::ssize(inferences), documents.contexts());
@@ -85,13 +92,14 @@ inline void write_inferences(const Path& path, const Corpus& documents,
 }
 
 /// `id component name mean lower upper`
-inline void write_intervals(const Path& path, const Posterior& posterior,
+inline void write_intervals(const TeamPath& path, const Posterior& posterior,
                             const ShareIntervals& intervals, double probability = 0.9) {
   const Range own = intervals.components();
   std::vector<std::string> names(own.end);
   for (Index k = own.begin; k < own.end; ++k) names[k] = posterior.name(k);
   TableWriter table(path, '\t', 5);
   table.end_row("id", "component", "name", "mean", "lower", "upper");
+  table.begin_own_rows(posterior.corpus());
   for (Index d = 0; d < posterior.corpus().contexts(); ++d) {
     for (Index k = own.begin; k < own.end; ++k) {
       const auto [lower, upper] = intervals.interval(d, k, probability);
@@ -102,7 +110,7 @@ inline void write_intervals(const Path& path, const Posterior& posterior,
 }
 
 /// `group documents tokens`, then each component's mean share.
-inline void write_groups(const Path& path, const Posterior& posterior,
+inline void write_groups(const TeamPath& path, const Posterior& posterior,
                          std::span<const std::string> groups) {
   TableWriter table(path);
   detail::end_with_names(table << "group" << "documents" << "tokens", posterior);
@@ -116,7 +124,7 @@ inline void write_groups(const Path& path, const Posterior& posterior,
 
 /// `id start end term component probability`. Offsets count Unicode code points from 0, and `end`
 /// is the first past the term.
-inline void write_token_labels(const Path& path, const Corpus& corpus,
+inline void write_token_labels(const TeamPath& path, const Corpus& corpus,
                                std::span<const std::string> texts, std::span<const TextSpan> spans,
                                std::span<const TokenLabel> labels) {
   require_size("the list of texts", std::ssize(texts), corpus.contexts());
@@ -124,6 +132,7 @@ inline void write_token_labels(const Path& path, const Corpus& corpus,
   require_size("the list of token labels", std::ssize(labels), corpus.tokens());
   TableWriter table(path, '\t', 3);
   table.end_row("id", "start", "end", "term", "component", "probability");
+  table.begin_own_rows(corpus);
   for (Index d = 0; d < corpus.contexts(); ++d) {
     const std::string id = corpus.id(d);
     auto offset = [&, reached = Index{0}, points = Index{0}](Index byte) mutable {

@@ -29,7 +29,7 @@ inline void end_with_shares(TableWriter& table, const Posterior& posterior, Inde
 
 /// `component kind word probability`, with each component's most probable words first. If the words
 /// are dependency paths, a last column `label` has them in readable form.
-inline void write_components(const Path& path, const Posterior& posterior,
+inline void write_components(const TeamPath& path, const Posterior& posterior,
                              Index top = limits::words) {
   const Vocabulary& words = posterior.corpus().vocabulary();
   std::vector<std::string> labels;
@@ -51,9 +51,10 @@ inline void write_components(const Path& path, const Posterior& posterior,
 }
 
 /// `id tokens`, then each component's share.
-inline void write_documents(const Path& path, const Posterior& posterior) {
+inline void write_documents(const TeamPath& path, const Posterior& posterior) {
   TableWriter table(path);
   detail::end_with_names(table << "id" << "tokens", posterior);
+  table.begin_own_rows(posterior.corpus());
   for (Index d = 0; d < posterior.corpus().contexts(); ++d) {
     detail::end_with_shares(table << posterior.corpus().id(d), posterior, d);
   }
@@ -61,13 +62,16 @@ inline void write_documents(const Path& path, const Posterior& posterior) {
 }
 
 /// `source target date events`, then each frame's share, for the steps that have events.
-inline void write_contexts(const Path& path, const EventCorpus& events,
+inline void write_contexts(const TeamPath& path, const EventCorpus& events,
                            const Posterior& posterior) {
   TableWriter table(path);
   detail::end_with_names(table << "source" << "target" << "date" << "events", posterior);
-  const Panel& panel = events.panel();
-  for (Index s = 0; s < panel.series(); ++s) {
-    for (Index c = panel.contexts(s).begin; c < panel.contexts(s).end; ++c) {
+  const Corpus& corpus = posterior.corpus();
+  const Panel& panel = *corpus.panel();
+  table.begin_own_rows(corpus);
+  for (Index s = corpus.own_series().begin; s < corpus.own_series().end; ++s) {
+    const Range own = panel.contexts(s - corpus.own_series().begin);
+    for (Index c = own.begin; c < own.end; ++c) {
       table << events.dyads[s].source << events.dyads[s].target
             << to_string(events.calendar.first_day(panel.step(c)));
       detail::end_with_shares(table, posterior, c);
@@ -77,7 +81,7 @@ inline void write_contexts(const Path& path, const EventCorpus& events,
 }
 
 /// Comma-separated, with a row for each chain and sweep, both counted from 1.
-inline void write_traces(const Path& path, std::span<const Trace> traces) {
+inline void write_traces(const TeamPath& path, std::span<const Trace> traces) {
   TableWriter table(path, ',', 11);
   table << ".chain" << ".iteration" << "warmup";
   for (const std::string& name : traces.front().names()) table << name;
@@ -94,12 +98,13 @@ inline void write_traces(const Path& path, std::span<const Trace> traces) {
 }
 
 /// `date source target word`, as `read_events` takes it.
-inline void write_events(const Path& path, const EventCorpus& events) {
+inline void write_events(const TeamPath& path, const EventCorpus& events) {
   TableWriter table(path);
   table.end_row("date", "source", "target", "word");
   const Panel& panel = events.panel();
-  for (Index s = 0; s < panel.series(); ++s) {
-    for (Index c = panel.contexts(s).begin; c < panel.contexts(s).end; ++c) {
+  table.begin_own_rows(events.corpus);
+  for (Index s = events.corpus.own_series().begin; s < events.corpus.own_series().end; ++s) {
+    for (Index c = events.contexts(s).begin; c < events.contexts(s).end; ++c) {
       const std::string date = to_string(events.calendar.first_day(panel.step(c)));
       for (const WordId word : events.corpus.words(c)) {
         table.end_row(date, events.dyads[s].source, events.dyads[s].target,
@@ -111,9 +116,10 @@ inline void write_events(const Path& path, const EventCorpus& events) {
 }
 
 /// `id text`, with spaces between the terms.
-inline void write_texts(const Path& path, const Corpus& corpus) {
+inline void write_texts(const TeamPath& path, const Corpus& corpus) {
   TableWriter table(path);
   table.end_row("id", "text");
+  table.begin_own_rows(corpus);
   for (Index d = 0; d < corpus.contexts(); ++d) {
     const auto term = [&](WordId word) { return corpus.vocabulary()[word]; };
     table.end_row(corpus.id(d), joined(corpus.words(d), " ", term));

@@ -51,6 +51,9 @@ class Rows {
   }
   void store(Index row, Index v, simd::Vector<T> values) { simd::store(padded(row), v, values); }
 
+  /// All rows, with their padding.
+  [[nodiscard]] std::span<T> cells() { return cells_; }
+
   void fill(T value) { std::ranges::fill(cells_, value); }
 
   /// Column k takes the values of column `order[k]`.

@@ -37,22 +37,28 @@ class Admixture {
  public:
   using PriorPolicy = Prior;
 
-  /// Starts from random assignments: uniform ones, unless some components have names.
+  /// Starts from random assignments: uniform ones, unless some components have names. On a team,
+  /// contexts may move between ranks, so take this rank's from `corpus()`.
   Admixture(const Corpus& corpus, Prior prior, Words words = Words(),
             const ChainOptions& options = {}, Sampler sampler = Sampler())
       : prior_(std::move(prior)),
         words_(std::move(words)),
         sampler_(std::move(sampler)),
         assignments_(checked(corpus), sampler_.grid_blocks(corpus, components()), prior_),
-        blocks_(make_blocks(corpus, components())),
+        blocks_(make_blocks(this->corpus(), components(), assignments_.grid.cuts().runs())),
         key_(StreamKey(options.seed).child(require_at_least("the chain", options.chain, 0))),
         governor_(threads_for(options.threads), options.threads == 0) {
-    prior_.attach(corpus);
+    prior_.attach(this->corpus());
     words_.attach(corpus.vocabulary(), families());
     start();
   }
 
-  /// An estimate of a chain's memory.
+  /// The corpus with each context on the rank where a model of that size will want it.
+  static Corpus placed(const Corpus& corpus, Index components, const Sampler& sampler = Sampler()) {
+    return ContextCuts(corpus, sampler.grid_blocks(corpus, components)).in_place(corpus);
+  }
+
+  /// An estimate of a chain's memory on each rank.
   static double bytes(const Corpus& corpus, Index components) {
     const Index row =
         simd::vectors_for(require_components("the number of components", components)) * simd::bytes;
@@ -60,8 +66,10 @@ class Admixture {
     // proposal.
     const Index tables = FixedWeights<Prior> ? 3 + (2 * Index{corpus.panel() != nullptr}) : 1;
     const Index lists = components >= AutomaticSweep::sparse_from ? 20 : 0;
-    return static_cast<double>((corpus.tokens() * ((UsesTokens<Prior> ? 28 : 14) + lists)) +
-                               (row * (tables * corpus.contexts() + corpus.vocabulary().size())));
+    const Index spread = (corpus.all_tokens() * ((UsesTokens<Prior> ? 28 : 14) + lists)) +
+                         (row * tables * corpus.all_contexts());
+    return static_cast<double>((spread / corpus.team().ranks()) +
+                               (row * corpus.vocabulary().size()));
   }
 
   /// Redraws every assignment, then the prior's state, then the words' prior.
@@ -91,10 +99,14 @@ class Admixture {
   [[nodiscard]] std::vector<Family> families() const { return families_of(prior_); }
   [[nodiscard]] Index sweeps() const { return sweeps_; }
   [[nodiscard]] Index threads() const { return governor_.threads(); }
+  /// As in `ChainOptions`.
+  void set_threads(Index threads) { governor_ = {threads_for(threads), threads == 0}; }
   /// A stream for an observer's own draws from the current state, which leaves the chain as it is.
   [[nodiscard]] StreamKey observer_key(Index purpose) const {
     return key_.child(observer_stream).child(sweeps_).child(purpose);
   }
+  /// Runs of contexts that do not depend on the threads or the ranks.
+  [[nodiscard]] std::span<const Block> blocks() const { return blocks_; }
   [[nodiscard]] Context context(Index index) const { return assignments_.context(index); }
 
   /// The context's expected shares of the components, given the current state.
@@ -111,20 +123,22 @@ class Admixture {
 
   void set_assignments(std::span<const Component> ordered) {
     require_size("the list of assignments", std::ssize(ordered), corpus().tokens());
-    require_between<Index>("an assignment", std::ranges::max(ordered), 0, components() - 1);
+    if (!ordered.empty())
+      require_between<Index>("an assignment", std::ranges::max(ordered), 0, components() - 1);
     auto next = ordered.begin();
     assign([&](Index) { return *next++; });
   }
 
   /// log p(words, assignments, the prior's latent variables | hyperparameters).
   [[nodiscard]] double log_joint() const {
-    const double contexts = parallel_sum(std::ssize(blocks_), threads(), 0.0, [&](Index b) {
-      double sum = 0;
-      for (Index c = blocks_[b].contexts.begin; c < blocks_[b].contexts.end; ++c) {
-        sum += prior_.log_prob(context(c));
-      }
-      return sum;
-    });
+    const double contexts =
+        team_sum(corpus().team(), std::ssize(blocks_), threads(), 0.0, [&](Index b) {
+          double sum = 0;
+          for (Index c = blocks_[b].contexts.begin; c < blocks_[b].contexts.end; ++c) {
+            sum += prior_.log_prob(context(c));
+          }
+          return sum;
+        });
     return words_.counts().log_marginal(threads()) + contexts + log_density_of(prior_);
   }
 
@@ -141,6 +155,7 @@ class Admixture {
   Eigen::ArrayXXd simulate(Rng& rng)
     requires Simulates<Prior> && Simulates<Words>
   {
+    require_alone("simulation");
     prior_.simulate(rng);
     words_.simulate(rng);
     std::vector<float> weights(components());
@@ -153,6 +168,7 @@ class Admixture {
 
   /// Replaces the corpus's words with a draw given the assignments. Returns the true phi.
   Eigen::ArrayXXd simulate_words(Rng& rng) {
+    require_alone("simulation");
     const std::vector<Component> ordered = assignments();
     words_.counts().clear();
     Eigen::ArrayXXd phi(corpus().vocabulary().size(), components());
@@ -170,6 +186,7 @@ class Admixture {
 
   /// Loads into a model that was made from the same corpus and options.
   void state(State& state) {
+    state.require_team(corpus().team());
     const std::uint64_t own = corpus().fingerprint();
     std::uint64_t saved = own;
     state("corpus", saved);
@@ -182,7 +199,7 @@ class Admixture {
     state("words", words_);
     require_between("the number of sweeps", sweeps_, 0, limits::sweeps * limits::sweeps);
     std::vector<Component> ordered = assignments();
-    state("assignments", std::span(ordered));
+    state.spread("assignments", std::span(ordered));
     if (state.loading()) set_assignments(ordered);
   }
 
@@ -192,9 +209,18 @@ class Admixture {
   static constexpr Index observer_stream = -2;
 
   [[nodiscard]] Corpus checked(const Corpus& corpus) const {
-    if (corpus.tokens() == 0) fail("the corpus has no tokens; expected at least one");
+    if (!SpansRanks<Sampler> && !corpus.team().alone()) {
+      fail("a sweep for one process got ", corpus.team().ranks(),
+           " ranks; expected the dense, sparse or automatic one");
+    }
+    if (corpus.all_tokens() == 0) fail("the corpus has no tokens; expected at least one");
     require_memory("the model", bytes(corpus, components()));
     return corpus;
+  }
+
+  void require_alone(const char* what) const {
+    if (!corpus().team().alone())
+      fail(what, " got ", corpus().team().ranks(), " ranks; expected one");
   }
 
   [[nodiscard]] Index threads_for(Index wanted) const {
@@ -208,31 +234,39 @@ class Admixture {
   void start() {
     Rng rng(key_.child(start_stream));
     if (std::ranges::all_of(families(), [](const Family& f) { return f.names.empty(); })) {
-      assign([&](Index) { return draw_below(components(), rng); });
+      assign([&](Index) { return draw_below(components(), rng); }, rng);
       return;
     }
     const std::vector<Count> none(components());
     std::vector<float> weights(components());
-    assign([&](Index slot) {
-      Context context = assignments_.drawing(slot);
-      context.counts = none;
-      prior_.weights(context, weights);
-      return draw_categorical(weights, rng);
-    });
+    assign(
+        [&](Index slot) {
+          Context context = assignments_.drawing(slot);
+          context.counts = none;
+          prior_.weights(context, weights);
+          return draw_categorical(weights, rng);
+        },
+        rng);
   }
 
-  /// Rebuilds all counts, with `choose(slot)` called in the corpus's order.
-  template <class Choose>
-  void assign(const Choose& choose) {
+  /// Rebuilds all counts, with `choose(slot)` called in the corpus's order. The ranks hand
+  /// `relayed` on.
+  template <class Choose, class... Relayed>
+  void assign(const Choose& choose, Relayed&... relayed) {
     assignments_.context_counts.fill(0);
-
     words_.counts().clear();
-    assignments_.grid.in_corpus_order([&](Token token, Index slot) {
+    const auto place = [&](Token token, Index slot) {
       const auto k = static_cast<Component>(choose(slot));
       assignments_.components[slot] = k;
       ++assignments_.context_counts[token.context][k];
       words_.counts().add(token.word, k);
-    });
+    };
+    const Team& team = corpus().team();
+    relay(
+        sizeof...(relayed) > 0 ? team : Team(), [&] { assignments_.grid.in_corpus_order(place); },
+        relayed...);
+    team.add_up(words_.counts().table().cells());
+    team.add_up(words_.counts().totals());
     assignments_.update_ordered(threads());
   }
 

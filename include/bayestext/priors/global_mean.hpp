@@ -26,7 +26,8 @@ class GlobalMean {
     for (const double alpha : options_.alpha) require_between("alpha", alpha, -1e4, 1e4);
   }
 
-  void attach(const Corpus& /*corpus*/, Index components) {
+  void attach(const Corpus& corpus, Index components) {
+    contexts_ = corpus.all_contexts();
     alpha_ = Rows<float>(1, components);
     if (learned()) return;
     require_size("the list of alphas", std::ssize(options_.alpha), components);
@@ -45,7 +46,7 @@ class GlobalMean {
             add_lanes(statistics, 0, logits.eta, c);
           }
         });
-    redraw(logits.eta.rows(), sums, logits.sigma2, update.rng());
+    redraw(contexts_, sums, logits.sigma2, update.rng());
   }
 
   /// Redraws alpha given `count` rows from N(alpha, noise_variance), which add up to `sums`.
@@ -94,6 +95,7 @@ class GlobalMean {
  private:
   GlobalMeanOptions options_;
   Rows<float> alpha_;
+  Index contexts_ = 0;
 };
 
 }  // namespace bayestext

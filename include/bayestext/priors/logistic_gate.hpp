@@ -123,27 +123,39 @@ class LogisticGate {
     Design(Corpus documents, const std::vector<TokenFeature>& features)
         : corpus(std::move(documents)), patterns(corpus.tokens()), values(1, std::ssize(features)) {
       for (Index f = 0; f < std::ssize(features); ++f) refine(f, features[f]);
-      tokens.setZero(values.rows());
-      for (const PairIndex::Id pattern : patterns) ++tokens[pattern];
+      std::vector<Index> counts(values.rows());
+      for (const PairIndex::Id pattern : patterns) ++counts[pattern];
+      corpus.team().add_up(counts);
+      tokens = as_array(as_span(counts)).cast<double>();
     }
 
     void refine(Index f, const TokenFeature& feature) {
       const std::string name = "the feature " + feature.name;
       const std::vector<float> column = feature.values(corpus);
       require_size(name, std::ssize(column), corpus.tokens());
-      PairIndex finer;
-      std::vector<std::pair<Index, float>> origins;
-      for (Index i = 0; i < corpus.tokens(); ++i) {
-        const PairIndex::Id pattern = std::exchange(
-            patterns[i], finer.add(patterns[i], std::bit_cast<PairIndex::Id>(column[i])));
-        if (finer.size() == std::ssize(origins)) continue;
-        origins.emplace_back(pattern, require_between(name, column[i], -1e6F, 1e6F));
-      }
+      struct Origin {
+        PairIndex::Id pattern;
+        float value;
+      };
+      std::vector<Origin> origins;
+      const auto add_tokens = [&] {
+        PairIndex finer;
+        const auto number = [&](Origin o) {
+          return finer.add(o.pattern, std::bit_cast<PairIndex::Id>(o.value));
+        };
+        std::ranges::for_each(origins, number);
+        for (Index i = 0; i < corpus.tokens(); ++i) {
+          const Origin origin{patterns[i], require_between(name, column[i], -1e6F, 1e6F)};
+          patterns[i] = number(origin);
+          if (patterns[i] == std::ssize(origins)) origins.push_back(origin);
+        }
+      };
+      relay(corpus.team(), add_tokens, origins);
       const Eigen::ArrayXXd coarser =
-          std::exchange(values, Eigen::ArrayXXd(finer.size(), values.cols()));
+          std::exchange(values, Eigen::ArrayXXd(std::ssize(origins), values.cols()));
       for (Index p = 0; p < values.rows(); ++p) {
-        for (Index g = 0; g < f; ++g) values(p, g) = coarser(origins[p].first, g);
-        values(p, f) = origins[p].second;
+        for (Index g = 0; g < f; ++g) values(p, g) = coarser(origins[p].pattern, g);
+        values(p, f) = origins[p].value;
       }
     }
 

@@ -58,6 +58,7 @@ class LogisticNormal {
   [[nodiscard]] const Acceptance& acceptance() const { return acceptance_; }
 
   void attach(const Corpus& corpus) {
+    contexts_ = static_cast<double>(corpus.all_contexts());
     mean_.attach(corpus, components());
     clock_.attach(corpus, components());
     logits_.eta = Rows<float>(corpus.contexts(), components());
@@ -82,7 +83,7 @@ class LogisticNormal {
   [[nodiscard]] double log_density() const {
     double total = mean_.log_density();
     for (Index k = 0; k < components(); ++k) {
-      total += log_normal_density(contexts(), squares_[k], logits_.sigma2[k]);
+      total += log_normal_density(contexts_, squares_[k], logits_.sigma2[k]);
     }
     return total;
   }
@@ -93,7 +94,7 @@ class LogisticNormal {
     }
     mean_.update(update, logits_);
     step_contexts(update);
-    if (update.learns()) redraw_sigma2(contexts(), squares_, update.rng());
+    if (update.learns()) redraw_sigma2(contexts_, squares_, update.rng());
   }
 
   void simulate(Rng& rng)
@@ -120,7 +121,7 @@ class LogisticNormal {
 
   void state(State& state) {
     state("mean", mean_);
-    state("eta", logits_.eta);
+    state.spread("eta", logits_.eta);
     for (Index k = 0; k < components(); ++k) {
       state.prior(concat("sigma2/", k), logits_.sigma2[k], sigma2_rule_.learned());
     }
@@ -133,8 +134,6 @@ class LogisticNormal {
  private:
   /// A batch's scratch space then stays in the first-level cache.
   static constexpr Index cells_per_batch = 1024;
-
-  [[nodiscard]] double contexts() const { return static_cast<double>(logits_.eta.rows()); }
 
   static void add_squared_residuals(const EtaContext<float>& context, Rows<float>& squares) {
     for (Index v = 0; v < squares.vectors(); ++v) {
@@ -181,6 +180,7 @@ class LogisticNormal {
   Step step_;
   NoiseScaleMove rescale_;
   Logits logits_;
+  double contexts_ = 0;
   Eigen::ArrayXd squares_;  // Of eta less its mean, for each component.
   Acceptance acceptance_;
   Acceptance rescale_acceptance_;

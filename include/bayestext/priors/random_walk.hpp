@@ -47,14 +47,18 @@ class BasicRandomWalk {
     global_.attach(corpus, components);
     mixer_.attach(corpus, components);
     states_ = WalkStates(*corpus.panel(), components, Kept);
-    moves_ = 0;
-    log_gaps_ = 0;
-    for (Index n = 0; n < states_.values.rows(); ++n) {
-      states_.values.assign(n, global_.alpha()[0]);
-      if (states_.node(n).gap == 0) continue;
-      moves_ += static_cast<double>(components);
-      log_gaps_ += static_cast<double>(components) * std::log(states_.node(n).gap);
-    }
+    team_ = corpus.team();
+    all_series_ = corpus.all_series();
+    for (Index n = 0; n < states_.values.rows(); ++n) states_.values.assign(n, global_.alpha()[0]);
+    moves_ = log_gaps_ = 0;
+    const auto count_moves = [&] {
+      for (Index n = 0; n < states_.values.rows(); ++n) {
+        if (states_.node(n).gap == 0) continue;
+        moves_ += static_cast<double>(components);
+        log_gaps_ += static_cast<double>(components) * std::log(states_.node(n).gap);
+      }
+    };
+    relay(team_, count_moves, moves_, log_gaps_);
     squares_ = 0;
   }
 
@@ -68,17 +72,18 @@ class BasicRandomWalk {
   void update(Update& update, Logits& logits) {
     mixer_(update, walk(), tau2_, tau2_rule_, logits);
     const EtaObservations observe(states_, logits);
-    squares_ = update.sum(1, [&](const Block& block, Rng& rng, Eigen::ArrayXd& squares) {
-      KalmanPasses<simd::Floats> passes;
-      for (Index s = block.series.begin; s < block.series.end; ++s) {
-        squares[0] += redraw_series(s, observe, passes, rng);
-      }
-    })[0];
-
-    Eigen::ArrayXd firsts = Eigen::ArrayXd::Zero(components());
-    for (Index s = 0; s < states_.series(); ++s) firsts += first_state(s);
-    global_.redraw(states_.series(), firsts,
-                   Eigen::ArrayXd::Constant(components(), first_variance_), update.rng());
+    // Each component's first states, then the squared moves.
+    const Eigen::ArrayXd sums =
+        update.sum(components() + 1, [&](const Block& block, Rng& rng, Eigen::ArrayXd& own) {
+          KalmanPasses<simd::Floats> passes;
+          for (Index s = block.series.begin; s < block.series.end; ++s) {
+            own[components()] += redraw_series(s, observe, passes, rng);
+            add_lanes(own, 0, states_.values, states_.nodes(s).begin);
+          }
+        });
+    squares_ = sums[components()];
+    global_.redraw(all_series_, sums, Eigen::ArrayXd::Constant(components(), first_variance_),
+                   update.rng());
     if (update.learns()) tau2_ = tau2_rule_.redraw(tau2_, moves_, squares_, update.rng());
   }
 
@@ -137,10 +142,12 @@ class BasicRandomWalk {
 
   [[nodiscard]] double log_density() const {
     double first_squares = 0;
-    for (Index s = 0; s < states_.series(); ++s) {
-      first_squares += (first_state(s) - global_.values()).square().sum();
-    }
-    const auto firsts = static_cast<double>(states_.series() * components());
+    const auto add_firsts = [&, alpha = global_.values()] {
+      for (Index s = 0; s < states_.series(); ++s)
+        first_squares += (first_state(s) - alpha).square().sum();
+    };
+    relay(team_, add_firsts, first_squares);
+    const auto firsts = static_cast<double>(all_series_ * components());
     return global_.log_density() + log_normal_density(firsts, first_squares, first_variance_) +
            log_normal_density(moves_, squares_, tau2_) - (log_gaps_ / 2);
   }
@@ -154,7 +161,7 @@ class BasicRandomWalk {
   void state(State& state) {
     state("global", global_);
     state.prior("tau2", tau2_, tau2_rule_.learned());
-    state("values", states_.values);
+    state.spread("values", states_.values);
     state("squares", squares_);
     state("mixer", mixer_);
   }
@@ -201,6 +208,8 @@ class BasicRandomWalk {
   double first_variance_;
   WalkMoves mixer_;
   WalkStates states_;
+  Team team_;
+  Index all_series_ = 0;
   double moves_ = 0;
   double log_gaps_ = 0;
   double squares_ = 0;

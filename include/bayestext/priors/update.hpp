@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bayestext/core/corpus.hpp>
+#include <bayestext/core/messages.hpp>
 #include <bayestext/core/parallel.hpp>
 #include <bayestext/core/random.hpp>
 #include <bayestext/math/rng.hpp>
@@ -57,20 +58,27 @@ struct Block {
   Range series;
 };
 
-/// Cuts a corpus into blocks of about equal size, without regard to the number of threads.
-inline std::vector<Block> make_blocks(const Corpus& corpus, Index components) {
-  const Index contexts = corpus.contexts();
-  const Index wanted = task_count(corpus.tokens() + (contexts * (components + 32)));
+/// Cuts each of `runs`, or else the corpus, into blocks of about equal size, without regard to the
+/// number of threads or ranks.
+inline std::vector<Block> make_blocks(const Corpus& corpus, Index components,
+                                      std::vector<Range> runs = {}) {
+  if (runs.empty()) runs = {{0, corpus.contexts()}};
+  const Index all = std::max<Index>(corpus.all_contexts(), 1);
+  const Index wanted = task_count(corpus.all_tokens() + (all * (components + 32)));
   const Panel* panel = corpus.panel();
   std::vector<Block> blocks;
   Block block;
-  for (Index part = 0; part < wanted; ++part) {
-    const Index goal = even_part(contexts, wanted, part).end;
-    if (panel == nullptr) block.contexts.end = goal;
-    while (block.contexts.end < goal) block.contexts.end = panel->contexts(block.series.end++).end;
-    if (block.contexts.size() > 0) blocks.push_back(block);
-    block.contexts.begin = block.contexts.end;
-    block.series.begin = block.series.end;
+  for (const Range run : runs) {
+    const Index parts = ((wanted * run.size()) + all - 1) / all;
+    for (Index part = 0; part < parts; ++part) {
+      const Index goal = run.begin + even_part(run.size(), parts, part).end;
+      if (panel == nullptr) block.contexts.end = goal;
+      while (block.contexts.end < goal)
+        block.contexts.end = panel->contexts(block.series.end++).end;
+      if (block.contexts.size() > 0) blocks.push_back(block);
+      block.contexts.begin = block.contexts.end;
+      block.series.begin = block.series.end;
+    }
   }
   return blocks;
 }
@@ -104,14 +112,17 @@ class Update {
     return context;
   }
 
-  /// Calls `local(block, rng, statistics)` for each block, on any thread, with `size` zeros to add
-  /// to. Returns their sum over blocks.
+  /// Calls `local(block, rng, statistics)` for each block, on any thread and rank, with `size`
+  /// zeros to add to. Returns their sum over blocks.
   template <class Local>
   Eigen::ArrayXd sum(Index size, const Local& local) {
     const StreamKey stage = key_.child(stages_++);
     const Eigen::ArrayXd zeros = Eigen::ArrayXd::Zero(size);
-    return parallel_sum(std::ssize(blocks_), threads_, zeros, [&](Index b) {
-      Rng rng(stage.child(b));
+    const Corpus* corpus = contexts_.corpus;
+    const Index first = corpus != nullptr ? corpus->own_contexts().begin : 0;
+    const Team team = corpus != nullptr && size > 0 ? corpus->team() : Team();
+    return team_sum(team, std::ssize(blocks_), threads_, zeros, [&](Index b) {
+      Rng rng(stage.child(first + blocks_[b].contexts.begin));
       Eigen::ArrayXd statistics = zeros;
       local(blocks_[b], rng, statistics);
       return statistics;
@@ -120,7 +131,8 @@ class Update {
 
   /// The update for a prior that holds some of this one's components.
   [[nodiscard]] Update part(Range components) {
-    Update inner({contexts_.counts}, blocks_, key_.child(stages_++), phase_, sweep_, threads_);
+    Update inner({contexts_.counts, contexts_.corpus}, blocks_, key_.child(stages_++), phase_,
+                 sweep_, threads_);
     inner.columns_ = {columns_.begin + components.begin, columns_.begin + components.end};
     return inner;
   }

@@ -21,18 +21,19 @@ struct Chains {
 };
 
 /// Calls `make(chain_options)` for each chain. With enough chains to fill most of the threads, each
-/// takes one thread; otherwise they take turns with all of them. The results are the same.
+/// takes one thread; otherwise, or on a team, they take turns with all of them. The results are the
+/// same.
 template <class Make>
 auto make_chains(Index count, ChainOptions options, const Make& make) {
   require_between("the number of chains", count, 1, limits::chains);
   const Index threads = threads_or_all(options.threads);
   Chains<std::invoke_result_t<Make, ChainOptions>> chains;
-  if (2 * count > threads && count > 1) {
-    chains.side_by_side = std::min(count, threads);
-    options.threads = 1;
-  }
   chains.models.reserve(count);
   for (Index i = 0; i < count; ++i, ++options.chain) chains.models.push_back(make(options));
+  if (2 * count > threads && count > 1 && chains.models.front().corpus().team().alone()) {
+    chains.side_by_side = std::min(count, threads);
+    for (auto& model : chains.models) model.set_threads(1);
+  }
   return chains;
 }
 

@@ -15,8 +15,9 @@ class KeptDraws {
  public:
   /// `size` zeros for this sweep's draw, or none if it is not to be kept.
   std::span<float> next(const Progress& progress, Index most, Index size) {
-    for (; progress.draws / stride_ > require_at_least("the draws to keep", most, 1);
-         stride_ *= 2) {
+    // A long run thins as it goes, so that it has draws to show if it is stopped early.
+    const Index planned = std::min(progress.draws, std::max<Index>(progress.draw, 512));
+    for (; planned / stride_ > require_at_least("the draws to keep", most, 1); stride_ *= 2) {
       for (std::size_t i = 1; i < draws_.size(); i += 2) draws_[i / 2] = std::move(draws_[i]);
       draws_.resize(draws_.size() / 2);
     }
@@ -32,13 +33,18 @@ class KeptDraws {
     draws_.insert(draws_.end(), other.draws_.begin(), other.draws_.end());
   }
 
-  /// Each draw must have `size` values.
-  void state(State& state, Index size) {
+  /// Each draw has `size` values, which `carry(name, values)` saves or loads.
+  template <class Carry>
+  void state(State& state, Index size, const Carry& carry) {
     state("stride", stride_);
     require_between("the stride of kept draws", stride_, 1, limits::sweeps);
-    state("draws", draws_);
-    for (const std::vector<float>& draw : draws_)
-      require_size("a kept draw", std::ssize(draw), size);
+    Index count = std::ssize(draws_);
+    state("draws/size", count);
+    if (state.loading()) draws_.clear();
+    for (Index i = 0; i < count; ++i) {
+      if (state.loading()) draws_.emplace_back(size);
+      carry(concat("draws/", i), (*this)[i]);
+    }
   }
 
  private:

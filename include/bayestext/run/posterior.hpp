@@ -36,8 +36,9 @@ class Posterior {
         shares_(MeanTable::Zero(corpus_.contexts(), model.components())) {}
 
   static double bytes(const Corpus& corpus, Index components) {
-    return static_cast<double>(Index{sizeof(float)} * components *
-                               (corpus.contexts() + corpus.vocabulary().size()));
+    return static_cast<double>(
+        Index{sizeof(float)} * components *
+        ((corpus.all_contexts() / corpus.team().ranks()) + corpus.vocabulary().size()));
   }
 
   /// The truth behind a simulation: the model's current shares, with the `phi` that it drew.
@@ -87,7 +88,7 @@ class Posterior {
   [[nodiscard]] Index draws() const { return draws_; }
   /// A row for each word; each column sums to 1.
   [[nodiscard]] const MeanTable& phi() const { return phi_; }
-  /// A row for each context, which sums to 1.
+  /// A row for each of this rank's contexts, which sums to 1.
   [[nodiscard]] const MeanTable& shares() const { return shares_; }
   [[nodiscard]] const std::vector<Family>& families() const { return families_; }
 
@@ -115,7 +116,7 @@ class Posterior {
   void state(State& state) {
     state("draws", draws_);
     state("phi", phi_);
-    state("shares", shares_);
+    state.spread("shares", shares_);
     state("token_sums", token_sums_);
     require_between("the number of draws", draws_, 0, limits::sweeps * limits::chains);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bayestext/core/messages.hpp>
 #include <bayestext/core/state.hpp>
 #include <bayestext/core/stopwatch.hpp>
 #include <bayestext/run/schedule.hpp>
@@ -44,7 +45,10 @@ struct Progress {
     state("sweeps", sweeps);
     state("warmup", warmup);
     state("thin", thin);
-    state("sampling_seconds", sampling_seconds);
+    double seconds = sampling_seconds;
+    broadcast(state.team(), 0, seconds);
+    state("sampling_seconds", seconds);
+    if (state.loading()) sampling_seconds = seconds;
     follow(schedule());
     require_between("the sweep", sweep, 0, sweeps);
     draw = std::max<Index>(sweep - warmup, 0) / thin;

@@ -11,6 +11,7 @@ namespace bayestext {
 /// dense one.
 class AutomaticSweep {
  public:
+  static constexpr bool spans_ranks = true;
   /// Wider vectors keep the dense sweep ahead for longer.
   static constexpr Index sparse_from = std::min<Index>(32 * simd::width, 384);
 

@@ -52,6 +52,15 @@ class BlockMasses {
     }
   }
 
+  /// Gives all ranks each block's draw, from the rank that `holds(block)`.
+  template <class Holds>
+  void share_draws(const Team& team, const Holds& holds) {
+    for (Index block = 0; block < log_draws_.rows(); ++block) {
+      if (!holds(block)) std::fill_n(log_draws_.padded(block), log_draws_.stride(), 0.0F);
+    }
+    team.combine(log_draws_.cells());
+  }
+
   void normalise() {
     for (Index v = 0; v < masses_.vectors(); ++v) {
       simd::Floats peak = log_draws_.load(0, v);
@@ -70,6 +79,7 @@ class BlockMasses {
     }
   }
 
+  [[nodiscard]] Index components() const { return totals_.columns(); }
   [[nodiscard]] Count* totals(Index block) { return totals_.padded(block); }
   [[nodiscard]] const float* prior_masses(Index block) const { return prior_masses_.padded(block); }
   [[nodiscard]] const float* masses(Index block) const { return masses_.padded(block); }

@@ -9,6 +9,8 @@ namespace bayestext {
 /// Exact, threaded, collapsed sampling that weighs every component of every token, in vector lanes.
 class DenseSweep {
  public:
+  static constexpr bool spans_ranks = true;
+
   DenseSweep() = default;
 
   /// Fixes the grid's P. Otherwise it follows from the corpus and K.
@@ -32,7 +34,8 @@ class DenseSweep {
     // Long rows overlap well enough by themselves, and more cells would crowd the cache.
     const Index interleaved = words.components() <= 32 ? 8 : 4;
     detail::run_rounds(
-        assignments.grid, masses, key, threads, interleaved, [&](std::span<detail::Cell> cells) {
+        assignments.grid, masses, packing(words.table()), key, threads, interleaved,
+        [&](std::span<detail::Cell> cells) {
           simd::with_vectors<4>(priors.vectors(), [&](auto vectors) {
             detail::DenseCells<Factor, vectors>(factor, assignments, words, priors).redraw(cells);
           });
@@ -42,6 +45,15 @@ class DenseSweep {
   }
 
  private:
+  static detail::WordPacking packing(Rows<Count>& table) {
+    return {[&table](WordId word, std::vector<Count>& out) {
+              out.insert(out.end(), table[word].begin(), table[word].end());
+            },
+            [&table](WordId word, const Count* in) {
+              return std::ranges::copy_n(in, table.columns(), table.padded(word)).in;
+            }};
+  }
+
   Index blocks_ = 0;
   detail::FactorTables tables_;
 };

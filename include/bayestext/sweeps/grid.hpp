@@ -2,6 +2,7 @@
 
 #include <bayestext/core/corpus.hpp>
 #include <bayestext/core/types.hpp>
+#include <bayestext/sweeps/context_cuts.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -19,7 +20,7 @@ struct Token {
 
 /// The tokens in sweep order. Contexts and words are each cut into the same number of blocks, with
 /// about equal numbers of tokens. A cell holds one context block's tokens of one word block, in the
-/// corpus's order.
+/// corpus's order. On a team, the cells of other ranks' context blocks are empty.
 class Grid {
  public:
   static Index require_blocks(Index blocks) {
@@ -27,12 +28,13 @@ class Grid {
   }
 
   Grid(const Corpus& corpus, Index blocks)
-      : corpus_(corpus),
-        blocks_(require_blocks(blocks)),
+      : blocks_(require_blocks(blocks)),
+        cuts_(corpus, blocks),
+        corpus_(cuts_.in_place(corpus)),
         word_block_(corpus.vocabulary().size()),
         block_words_(blocks),
         cell_starts_((blocks * blocks) + 1),
-        tokens_(corpus.tokens()) {
+        tokens_(corpus_.tokens()) {
     deal_words();
     for_each_cell_visit([&](Token, Index cell) { ++cell_starts_[cell + 1]; });
     std::partial_sum(cell_starts_.begin(), cell_starts_.end(), cell_starts_.begin());
@@ -41,13 +43,14 @@ class Grid {
 
   [[nodiscard]] const Corpus& corpus() const { return corpus_; }
   [[nodiscard]] Index blocks() const { return blocks_; }
+  [[nodiscard]] const ContextCuts& cuts() const { return cuts_; }
   [[nodiscard]] std::span<const Token> tokens() const { return tokens_; }
   [[nodiscard]] std::span<const WordId> words_in(Index block) const { return block_words_[block]; }
   [[nodiscard]] Index block_of(WordId word) const { return word_block_[word]; }
 
   /// Of one context in one cell, on average.
   [[nodiscard]] Index tokens_per_visit() const {
-    return corpus_.tokens() / std::max<Index>(corpus_.contexts() * blocks_, 1);
+    return corpus_.all_tokens() / std::max<Index>(corpus_.all_contexts() * blocks_, 1);
   }
 
   /// The cell's slots in `tokens`.
@@ -85,18 +88,18 @@ class Grid {
 
   template <class Visit>
   void for_each_cell_visit(const Visit& visit) const {
-    for (std::int32_t c = 0; c < corpus_.contexts(); ++c) {
-      const Range own = corpus_.tokens(c);
-      const Index block =
-          (own.begin + own.size() / 2) * blocks_ / std::max<Index>(corpus_.tokens(), 1);
-      for (const WordId word : corpus_.words(c)) {
-        visit(Token{c, word}, (block * blocks_) + block_of(word));
+    for (Index block = cuts_.own_blocks().begin; block < cuts_.own_blocks().end; ++block) {
+      const Range own = cuts_.contexts({block, block + 1});
+      for (auto c = static_cast<std::int32_t>(own.begin); c < own.end; ++c) {
+        for (const WordId word : corpus_.words(c))
+          visit(Token{c, word}, (block * blocks_) + block_of(word));
       }
     }
   }
 
-  Corpus corpus_;
   Index blocks_;
+  ContextCuts cuts_;
+  Corpus corpus_;
   std::vector<std::uint8_t> word_block_;
   std::vector<std::vector<WordId>> block_words_;
   std::vector<Index> cell_starts_;

@@ -2,11 +2,12 @@
 
 // The schedule that the dense and sparse sweeps share. A sweep of a P by P grid is P rounds, whose
 // P cells are independent given `BlockMasses`. Each cell has its own random stream, so the bits do
-// not depend on the threads.
+// not depend on the threads or the ranks.
 
 #include <bayestext/core/parallel.hpp>
 #include <bayestext/math/categorical.hpp>
 #include <bayestext/sweeps/block_masses.hpp>
+#include <bayestext/sweeps/rotation.hpp>
 #include <bayestext/sweeps/sweep.hpp>
 
 #include <algorithm>
@@ -94,21 +95,24 @@ template <std::derived_from<Cursor> Own, class Turn>
 /// Calls `redraw(cells)` for groups of up to `interleaved` cells, on any thread, until all are
 /// done.
 template <class Redraw>
-void run_rounds(const Grid& grid, BlockMasses& masses, StreamKey key, Index threads,
-                Index interleaved, const Redraw& redraw) {
+void run_rounds(const Grid& grid, BlockMasses& masses, const WordPacking& packing, StreamKey key,
+                Index threads, Index interleaved, const Redraw& redraw) {
   const Index blocks = grid.blocks();
   for (Index block = 0; block < blocks; ++block) {
     Rng rng(key.child(blocks).child(block));
     masses.draw(block, rng);
   }
-  const Index groups = std::min(blocks, threads * (((blocks - 1) / (threads * interleaved)) + 1));
+  const Range own = grid.cuts().own_blocks();
+  const Index groups =
+      std::min(own.size(), threads * (((own.size() - 1) / (threads * interleaved)) + 1));
+  const Rotation rotation(grid, masses, packing);
   for (Index round = 0; round < blocks; ++round) {
     masses.normalise();
     parallel_for(groups, threads, [&](Index group) {
-      const Range context_blocks = even_part(blocks, groups, group);
+      const Range part = even_part(own.size(), groups, group);
       std::vector<Cell> cells;
-      cells.reserve(context_blocks.size());
-      for (Index block = context_blocks.begin; block < context_blocks.end; ++block) {
+      cells.reserve(part.size());
+      for (Index block = own.begin + part.begin; block < own.begin + part.end; ++block) {
         const Index word_block = (block + round) % blocks;
         cells.push_back({.rng = Rng(key.child(round).child(block)),
                          .word_block = word_block,
@@ -121,6 +125,7 @@ void run_rounds(const Grid& grid, BlockMasses& masses, StreamKey key, Index thre
       if (round + 1 == blocks) return;
       for (Cell& cell : cells) masses.draw(cell.word_block, cell.rng);
     });
+    rotation.after(round);
   }
 }
 
@@ -136,14 +141,14 @@ inline Rows<float> word_priors(const DirichletMultinomial& words) {
   return priors;
 }
 
-/// P bounds the useful threads. The masses cost K P^2 gamma draws a sweep, which is held to a small
-/// share of the tokens. Eight blocks, enough for two threads to interleave, are worth a larger
-/// share.
+/// P bounds the useful threads and ranks. The masses cost K P^2 gamma draws a sweep, which is held
+/// to a small share of the tokens. Eight blocks, enough for two threads to interleave, are worth a
+/// larger share.
 inline Index affordable_blocks(const Corpus& corpus, Index components) {
   Index blocks = 1;
-  for (const Index more : {2, 4, 8, 16, 32, 64}) {
+  for (const Index more : {2, 4, 8, 16, 32, 64, 128, 256}) {
     const Index tokens_per_draw = more <= 8 ? 4 : 50;
-    if ((components + 32) * more * more * tokens_per_draw <= corpus.tokens()) blocks = more;
+    if ((components + 32) * more * more * tokens_per_draw <= corpus.all_tokens()) blocks = more;
   }
   return blocks;
 }

@@ -11,6 +11,8 @@ namespace bayestext {
 /// hardly with K.
 class SparseSweep {
  public:
+  static constexpr bool spans_ranks = true;
+
   SparseSweep() = default;
 
   /// Fixes the grid's P. Otherwise it follows from the corpus and K.
@@ -20,7 +22,7 @@ class SparseSweep {
   [[nodiscard]] Index grid_blocks(const Corpus& corpus, Index components) const {
     if (blocks_ > 0) return blocks_;
     const auto length =
-        static_cast<std::size_t>(corpus.tokens() / std::max<Index>(corpus.contexts(), 1));
+        static_cast<std::size_t>(corpus.all_tokens() / std::max<Index>(corpus.all_contexts(), 1));
     return std::min(detail::affordable_blocks(corpus, components),
                     std::max<Index>(8, static_cast<Index>(std::bit_floor(length / 8))));
   }
@@ -38,7 +40,12 @@ class SparseSweep {
       const auto [size, components, counts] = by_word_[word];
       for (Index i = 0; i < *size; ++i) totals[components[i]] += counts[i];
     });
-    detail::run_rounds(assignments.grid, masses, key, threads, interleaved,
+    const detail::WordPacking packing{
+        [&](WordId word, std::vector<Count>& out) { by_word_[word].pack(out); },
+        [&](WordId word, const Count* in) {
+          return by_word_[word].unpack(in, words.table()[word]);
+        }};
+    detail::run_rounds(assignments.grid, masses, packing, key, threads, interleaved,
                        [&](std::span<detail::Cell> cells) { sampler.redraw(cells); });
     masses.write_totals(words);
     by_word_.write(words.table(), threads);
@@ -53,7 +60,9 @@ class SparseSweep {
   /// Lists the counts anew, if anything else has changed them since the last sweep.
   void follow(const Assignments& assignments, const DirichletMultinomial& words, Index threads) {
     const Corpus& corpus = assignments.grid.corpus();
-    if (corpus.words().data() == corpus_.words().data() && assignments.components == swept_) return;
+    const bool same =
+        corpus.words().data() == corpus_.words().data() && assignments.components == swept_;
+    if (!corpus.team().any(!same)) return;
     corpus_ = corpus;
     const std::vector<Index> frequencies = corpus.frequencies();
     by_word_ = {words.table(), [&](Index word) { return frequencies[word]; }, threads};

@@ -37,6 +37,22 @@ struct SparseRow {
     const Index end = (*size)-- + 2;
     for (Count* list : {components, counts}) std::copy(list + entry + 1, list + end, list + entry);
   }
+
+  void pack(std::vector<Count>& out) const {
+    out.push_back(*size);
+    for (const Count* list : {components, counts}) out.insert(out.end(), list, list + *size);
+  }
+
+  /// Takes what `pack` wrote, and zeroes the old entries in `dense`. Returns the end of it.
+  const Count* unpack(const Count* in, std::span<Count> dense) const {
+    for (Index i = 0; i < *size; ++i) dense[components[i]] = 0;
+    std::fill_n(components, *size, std::ssize(dense));
+    std::fill_n(counts, *size + 1, 0);
+    *size = *in++;
+    for (Count* list : {components, counts}) in = std::ranges::copy_n(in, *size, list).in;
+    counts[*size] = 1;
+    return in;
+  }
 };
 
 /// The nonzero entries of a table of counts, for a sweep to work on.

@@ -18,11 +18,11 @@ struct Assignments {
   template <class Prior>
   Assignments(const Corpus& corpus, Index blocks, const Prior& prior)
       : grid(corpus, blocks),
-        components(corpus.tokens()),
-        context_counts(corpus.contexts(), prior.components()) {
+        components(grid.corpus().tokens()),
+        context_counts(grid.corpus().contexts(), prior.components()) {
     if (!UsesTokens<Prior>) return;
-    ordered.resize(corpus.tokens());
-    token_numbers.resize(corpus.tokens());
+    ordered.resize(components.size());
+    token_numbers.resize(components.size());
     std::int32_t next = 0;
     grid.in_corpus_order([&](Token, Index slot) { token_numbers[slot] = next++; });
   }
@@ -92,5 +92,9 @@ concept Sweep = std::copyable<Policy> &&
                   { sweep.grid_blocks(corpus, n) } -> std::convertible_to<Index>;
                   sweep(assignments, words, prior, key, n);
                 };
+
+/// Refinement: on a team, the sweep leaves every rank with the word counts of all.
+template <class Policy>
+concept SpansRanks = Policy::spans_ranks;
 
 }  // namespace bayestext

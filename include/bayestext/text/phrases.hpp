@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bayestext/core/messages.hpp>
 #include <bayestext/core/pair_index.hpp>
 #include <bayestext/text/tokenizer.hpp>
 
@@ -23,81 +24,125 @@ namespace detail {
 
 /// The runs of n words, with no punctuation inside, whose parts are frequent.
 struct Grams {
-  /// For each word of the stream, the run that starts there, if any.
+  struct Gram {
+    Index count = 0;
+    /// The runs without its last word, and without its first.
+    PairIndex::Id front = 0;
+    PairIndex::Id back = 0;
+    WordId last_word = 0;
+  };
+
+  /// For each word of this rank's stream, the run that starts there, if any.
   std::vector<PairIndex::Id> at;
-  /// For each run.
-  std::vector<Index> counts = {};
-  std::vector<Index> first_places = {};
+  /// Those of all ranks.
+  std::vector<Gram> all = {};
   PairIndex index = {};
 
-  void add(Index place, PairIndex::Id id) {
-    at[place] = id;
-    if (id >= std::ssize(counts)) {
-      counts.resize(id + 1);
-      first_places.resize(id + 1, place);
-    }
-    ++counts[id];
+  void add(Index place, const Gram& gram) {
+    at[place] = index.add(gram.front, gram.last_word);
+    if (at[place] == std::ssize(all)) all.push_back(gram);
+    ++all[at[place]].count;
+  }
+
+  /// Takes in the runs that other ranks have added.
+  void update_index() {
+    for (const Gram& gram : std::span(all).subspan(index.size()))
+      index.add(gram.front, gram.last_word);
   }
 
   [[nodiscard]] Index count_at(Index place) const {
-    return at[place] == PairIndex::absent ? 0 : counts[at[place]];
+    return at[place] == PairIndex::absent ? 0 : all[at[place]].count;
   }
 };
 
-inline std::vector<Grams> count_grams(const std::vector<Word>& words,
-                                      const PhraseOptions& options) {
-  std::vector<Grams> levels(options.max_words, {std::vector(words.size(), PairIndex::absent)});
-  for (Index i = 0; i < std::ssize(words); ++i) levels[0].add(i, words[i].id);
-  for (Index n = 1; n < options.max_words; ++n) {
-    const Grams& shorter = levels[n - 1];
+class PhraseCounts {
+ public:
+  PhraseCounts(const WordStream& stream, const PhraseOptions& options)
+      : stream_(&stream),
+        options_(options),
+        words_(stream.team.sum(std::ssize(stream.words))),
+        levels_(options.max_words, {std::vector(stream.words.size(), PairIndex::absent)}) {
+    std::vector<Index> counts(stream.vocabulary.size());
+    for (Index i = 0; const Word& word : stream.words) ++counts[levels_[0].at[i++] = word.id];
+    stream.team.add_up(counts);
+    for (WordId word = 0; const Index count : counts)
+      levels_[0].all.push_back({.count = count, .last_word = word++});
+    for (Index n = 1; n < options.max_words; ++n)
+      relay(stream.team, [&] { count_runs(n); }, levels_[n].all);
+    levels_[1].update_index();
+  }
+
+  [[nodiscard]] Index grams(Index length) const { return std::ssize(levels_[length - 1].all); }
+
+  [[nodiscard]] bool belongs_together(Index length, Index gram) const {
+    if (levels_[length - 1].all[gram].count < options_.min_count) return false;
+    const auto log_share = [&](Range words) {
+      return std::log(static_cast<double>(part(length, gram, words).count) /
+                      static_cast<double>(words_));
+    };
+    const double whole = log_share({0, length});
+    for (Index cut = 1; cut < length; ++cut) {
+      const double pmi = whole - log_share({0, cut}) - log_share({cut, length});
+      if (pmi < -whole * options_.min_npmi) return false;
+    }
+    return true;
+  }
+
+  /// In a bag of words, pairs that share a topic look like phrases too. Unlike phrases, they are as
+  /// common with a word between them.
+  [[nodiscard]] bool order_matters() const {
+    std::vector<bool> chosen(grams(2));
+    for (Index gram = 0; gram < grams(2); ++gram) chosen[gram] = belongs_together(2, gram);
+    const auto count = [&](PairIndex::Id gram) {
+      return gram != PairIndex::absent && chosen[gram] ? 1 : 0;
+    };
+    const std::vector<Word>& words = stream_->words;
+    const Index stride = 1 + (words_ / 500'000);
+    Index adjacent = 0;
+    Index apart = 0;
+    Index i = (stride - (stream_->team.place(std::ssize(words)).begin % stride)) % stride;
+    for (const Index end : stream_->starts) {
+      for (; i < end; i += stride) {
+        adjacent += count(levels_[1].at[i]);
+        if (i + 2 < end) apart += count(levels_[1].index.find(words[i].id, words[i + 2].id));
+      }
+    }
+    return stream_->team.sum(adjacent - (5 * apart)) > 0;
+  }
+
+  [[nodiscard]] std::string spelling(Index length, Index gram) const {
+    std::string text;
+    for (Index i = 0; i < length; ++i) {
+      (text += i > 0 ? " " : "") += stream_->vocabulary[part(length, gram, {i, i + 1}).last_word];
+    }
+    return text;
+  }
+
+ private:
+  void count_runs(Index n) {
+    const std::vector<Word>& words = stream_->words;
+    const Grams& shorter = levels_[n - 1];
+    levels_[n].update_index();
     for (Index i = 0; i + n < std::ssize(words); ++i) {
-      if (words[i + n].gap == Gap::space && shorter.count_at(i) >= options.min_count &&
-          shorter.count_at(i + 1) >= options.min_count) {
-        levels[n].add(i, levels[n].index.add(shorter.at[i], words[i + n].id));
+      if (words[i + n].gap == Gap::space && shorter.count_at(i) >= options_.min_count &&
+          shorter.count_at(i + 1) >= options_.min_count) {
+        levels_[n].add(i, {0, shorter.at[i], shorter.at[i + 1], words[i + n].id});
       }
     }
   }
-  return levels;
-}
 
-inline bool belongs_together(const std::vector<Grams>& levels, Index length, Index gram,
-                             const PhraseOptions& options) {
-  const Grams& own = levels[length - 1];
-  if (own.counts[gram] < options.min_count) return false;
-  const Index place = own.first_places[gram];
-  const auto log_share = [&](Index begin, Index words) {
-    return std::log(static_cast<double>(levels[words - 1].count_at(begin)) /
-                    static_cast<double>(own.at.size()));
-  };
-  const double whole = log_share(place, length);
-  for (Index cut = 1; cut < length; ++cut) {
-    const double pmi = whole - log_share(place, cut) - log_share(place + cut, length - cut);
-    if (pmi < -whole * options.min_npmi) return false;
+  /// The run of some of a gram's words.
+  [[nodiscard]] const Grams::Gram& part(Index length, Index gram, Range words) const {
+    for (; length > words.end; --length) gram = levels_[length - 1].all[gram].front;
+    for (; length > words.size(); --length) gram = levels_[length - 1].all[gram].back;
+    return levels_[length - 1].all[gram];
   }
-  return true;
-}
 
-/// In a bag of words, pairs that share a topic look like phrases too. Unlike phrases, they are as
-/// common with a word between them.
-inline bool order_matters(const std::vector<Word>& words, const std::vector<Grams>& levels,
-                          const PhraseOptions& options) {
-  const Grams& pairs = levels[1];
-  std::vector<bool> chosen(pairs.counts.size());
-  for (Index gram = 0; gram < std::ssize(chosen); ++gram) {
-    chosen[gram] = belongs_together(levels, 2, gram, options);
-  }
-  const auto count = [&](PairIndex::Id gram) {
-    return gram != PairIndex::absent && chosen[gram] ? 1 : 0;
-  };
-  Index adjacent = 0;
-  Index apart = 0;
-  const Index stride = 1 + (std::ssize(words) / 500'000);
-  for (Index i = 0; i + 2 < std::ssize(words); i += stride) {
-    adjacent += count(pairs.at[i]);
-    apart += count(pairs.index.find(words[i].id, words[i + 2].id));
-  }
-  return adjacent > 5 * apart;
-}
+  const WordStream* stream_;
+  PhraseOptions options_;
+  Index words_;
+  std::vector<Grams> levels_;
+};
 
 }  // namespace detail
 
@@ -109,13 +154,11 @@ inline std::vector<std::string> learn_phrases(const WordStream& stream,
   require_between("a phrase's least NPMI", options.min_npmi, -1, 1);
   std::vector<std::string> phrases;
   if (options.max_words == 1) return phrases;
-  const std::vector<detail::Grams> levels = detail::count_grams(stream.words, options);
-  if (!detail::order_matters(stream.words, levels, options)) return phrases;
+  const detail::PhraseCounts counts(stream, options);
+  if (!counts.order_matters()) return phrases;
   for (Index length = 2; length <= options.max_words; ++length) {
-    for (Index gram = 0; const Index place : levels[length - 1].first_places) {
-      if (detail::belongs_together(levels, length, gram++, options)) {
-        phrases.push_back(stream.phrase(place, length));
-      }
+    for (Index gram = 0; gram < counts.grams(length); ++gram) {
+      if (counts.belongs_together(length, gram)) phrases.push_back(counts.spelling(length, gram));
     }
   }
   return phrases;

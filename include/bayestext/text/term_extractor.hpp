@@ -36,7 +36,7 @@ struct Terms {
   Corpus::Data data;
   /// Each token's place in its text.
   std::vector<TextSpan> spans;
-  /// The terms that hold a seed.
+  /// The term of each token that holds a seed.
   std::vector<WordId> with_seeds;
   Index stop_words_dropped = 0;
 };
@@ -112,7 +112,16 @@ class TermExtractor {
       terms_.data.starts.push_back(std::ssize(terms_.data.words));
     }
 
-    Terms finish() && { return std::move(terms_); }
+    Terms finish() && {
+      const Team& team = terms_.data.team = stream_->team;
+      const std::vector<WordId> numbers = unite(team, terms_.data.vocabulary);
+      for (auto* list : {&terms_.data.words, &terms_.with_seeds}) {
+        for (WordId& term : *list) term = numbers[term];
+      }
+      terms_.with_seeds = gather(team, std::move(terms_.with_seeds));
+      terms_.stop_words_dropped = team.sum(terms_.stop_words_dropped);
+      return std::move(terms_);
+    }
 
    private:
     static constexpr Index inside = -1;
@@ -168,8 +177,8 @@ class TermExtractor {
       if (run >= std::ssize(term_ids_)) term_ids_.resize(2 * runs_.size(), PairIndex::absent);
       if (term_ids_[run] == PairIndex::absent) {
         term_ids_[run] = terms_.data.vocabulary.add(stream_->phrase(words.begin, words.size()));
-        if (seed) terms_.with_seeds.push_back(term_ids_[run]);
       }
+      if (seed) terms_.with_seeds.push_back(term_ids_[run]);
       terms_.data.words.push_back(term_ids_[run]);
       terms_.spans.push_back({word(words.begin).span.begin, word(words.end - 1).span.end});
     }

@@ -38,6 +38,8 @@ struct TextOptions {
   std::optional<std::vector<std::string>> stop_words = {};
   PruneOptions prune = {};
   Index threads = 0;
+  /// Its ranks each bring some of the texts.
+  Team team = {};
 };
 
 struct TextCorpus {
@@ -84,7 +86,11 @@ struct TextCorpus {
     state("pruned", pruned);
     std::vector<std::int32_t> offsets;
     for (const auto [begin, end] : spans) offsets.insert(offsets.end(), {begin, end});
-    state("spans", offsets);
+    const auto own_tokens = [&](Index size) {
+      const Range own = corpus.own_tokens();
+      return size == 0 ? Range() : Range{2 * own.begin, 2 * own.end};
+    };
+    state.over(corpus.team(), [&] { state.stretch("spans", offsets, own_tokens); });
     spans.resize(offsets.size() / 2);
     for (std::size_t i = 0; i < spans.size(); ++i)
       spans[i] = {offsets[2 * i], offsets[(2 * i) + 1]};
@@ -101,9 +107,9 @@ inline std::vector<WordId> terms_to_keep(const Terms& terms, Index words,
       require_at_least("a term's least count", options.min_count.value_or(usual_count), 1));
   const double most_documents =
       require_between("a term's largest share of the texts", options.max_document_share, 0, 1) *
-      static_cast<double>(data.starts.size() - 1);
-  Eigen::ArrayXd counts = Eigen::ArrayXd::Zero(data.vocabulary.size());
-  Eigen::ArrayXd documents = counts;
+      static_cast<double>(data.team.sum(std::ssize(data.starts) - 1));
+  Eigen::ArrayXi counts = Eigen::ArrayXi::Zero(data.vocabulary.size());
+  Eigen::ArrayXi documents = counts;
   std::vector<Index> last_seen(counts.size(), -1);
   for (Index d = 0; d + 1 < std::ssize(data.starts); ++d) {
     for (Index i = data.starts[d]; i < data.starts[d + 1]; ++i) {
@@ -111,9 +117,12 @@ inline std::vector<WordId> terms_to_keep(const Terms& terms, Index words,
       if (std::exchange(last_seen[data.words[i]], d) != d) ++documents[data.words[i]];
     }
   }
-  counts = (counts >= least && documents <= most_documents).select(counts, 0);
+  data.team.add_up(counts);
+  data.team.add_up(documents);
+  counts = (counts.cast<double>() >= least && documents.cast<double>() <= most_documents)
+               .select(counts, 0);
   std::vector<WordId> kept = highest<WordId>(
-      counts,
+      counts.cast<double>(),
       std::min(require_at_least("the most terms", options.max_terms, 1), (counts > 0).count()));
   kept.insert(kept.end(), terms.with_seeds.begin(), terms.with_seeds.end());
   return kept;
@@ -148,8 +157,9 @@ inline TextCorpus make_text_corpus(std::span<const std::string> texts,
                                    const TextOptions& options = {},
                                    std::vector<std::string> ids = {},
                                    std::vector<std::string> labels = {}) {
-  const WordStream stream = split_words(texts, options.strip, options.threads);
-  const Index words = std::ssize(stream.words);
+  WordStream stream = split_words(texts, options.strip, options.threads);
+  stream.join_ranks(options.team);
+  const Index words = options.team.sum(std::ssize(stream.words));
   const std::vector<std::string> usual_stop_words =
       words >= 1000 ? english_stop_words() : std::vector<std::string>();
   TermExtractor extractor({options.strip, as_terms(options.seeds),
@@ -160,7 +170,7 @@ inline TextCorpus make_text_corpus(std::span<const std::string> texts,
   detail::prune(terms, detail::terms_to_keep(terms, words, options.prune));
   terms.data.ids = std::move(ids);
   terms.data.labels = std::move(labels);
-  const Index pruned = before - std::ssize(terms.spans);
+  const Index pruned = options.team.sum(before - std::ssize(terms.spans));
   return {Corpus(std::move(terms.data)), std::move(terms.spans), std::move(extractor),
           terms.stop_words_dropped, pruned};
 }

@@ -33,6 +33,8 @@ struct WordStream {
   std::vector<Word> words;
   /// Text t holds the words from `starts[t]` up to `starts[t + 1]`.
   std::vector<Index> starts = {0};
+  /// Its ranks each hold some of the texts.
+  Team team = {};
 
   [[nodiscard]] Index texts() const { return std::ssize(starts) - 1; }
 
@@ -40,6 +42,13 @@ struct WordStream {
   [[nodiscard]] std::string phrase(Index begin, Index length) const {
     return joined(std::span(words).subspan(begin, length), " ",
                   [&](const Word& word) { return vocabulary[word.id]; });
+  }
+
+  void join_ranks(const Team& ranks) {
+    team = ranks;
+    if (team.alone()) return;
+    const std::vector<WordId> numbers = unite(team, vocabulary);
+    for (Word& word : words) word.id = numbers[word.id];
   }
 
   void append(const WordStream& other) {

@@ -16,8 +16,8 @@ class MoveClock {
       : every_(require_at_least("moves_every", every.value_or(0), 0)), automatic_(!every) {}
 
   void attach(const Corpus& corpus, Index components) {
-    const Index cells = corpus.contexts() * components;
-    if (automatic_) every_ = std::min<Index>(1 + (cells / (2 * corpus.tokens() + 1)), 10);
+    const Index cells = corpus.all_contexts() * components;
+    if (automatic_) every_ = std::min<Index>(1 + (cells / (2 * corpus.all_tokens() + 1)), 10);
   }
 
   /// Moves with different turns take different sweeps, where they can.

@@ -1,0 +1,91 @@
+// Under mpirun: priors from outside the library give the bits of one process, and their checkpoints
+// move between one process and many.
+
+#include <bayestext/analysis/held_out_tokens.hpp>
+#include <bayestext/io/saved_state.hpp>
+#include <bayestext/models/simulation.hpp>
+#include <bayestext/mpi/world.hpp>
+
+#include <iostream>
+
+#include "../../examples/new_models/drifting_threads.hpp"
+#include "../../examples/new_models/mean_reverting.hpp"
+#include "../../examples/new_models/regression.hpp"
+
+namespace {
+
+using namespace bayestext;
+
+template <class Make>
+void compare(const char* name, const Team& team, const Corpus& whole, const Make& make) {
+  auto alone = make(whole);
+  auto shared = make(join_ranks(team, team.rank() == 1 ? whole : Corpus()));
+  const auto require_same = [&](const char* when) {
+    const std::vector<Token> tokens{{0, 1}, {static_cast<std::int32_t>(whole.contexts() - 1), 2}};
+    HeldOutTokens first(tokens);
+    HeldOutTokens second(tokens);
+    run(alone, {.sweeps = 6}, first);
+    run(shared, {.sweeps = 6}, second);
+    if (gather(team, shared.assignments()) != alone.assignments() ||
+        shared.log_joint() != alone.log_joint() ||
+        first.score().log_likelihood != second.score().log_likelihood) {
+      fail(name, " differs ", when);
+    }
+  };
+  if (shared.corpus().tokens() > whole.tokens() / 2) fail(name, " has most tokens on one rank");
+  require_same("from the start");
+
+  shared.sweep();
+  io::save({"shared.bin", team}, shared);
+  io::load("shared.bin", alone);
+  require_same("after a checkpoint of all ranks");
+
+  alone.sweep();
+  if (team.is_first()) io::save("alone.bin", alone);
+  team.wait();
+  io::load({"alone.bin", team}, shared);
+  require_same("after a checkpoint of one process");
+  if (team.is_first()) std::cout << name << " agrees\n";
+}
+
+/// Saving only the first rank's copy would lose the others'.
+void require_refusal_of_unmarked_state(const Team& team) {
+  try {
+    io::save_state({"never.bin", team}, [&](State& state) {
+      Index rank = team.rank();
+      state("own", rank);
+    });
+  } catch (const Error& error) {
+    if (std::string_view(error.what()).find("state.spread") != std::string_view::npos) return;
+  }
+  fail("state that differs between ranks was saved");
+}
+
+}  // namespace
+
+int main() try {
+  mpi::World world;
+  const Team team = world.team();
+  Rng rng(1);
+  Corpus corpus =
+      blank_events({.dyads = 24, .weeks = 40, .events_per_week = 12, .words = 50}, rng).corpus;
+  std::vector<WordId> words(corpus.tokens());
+  for (WordId& word : words) word = static_cast<WordId>(draw_below(50, rng));
+  corpus = corpus.with_words(std::move(words));
+  Eigen::MatrixXd covariates = Eigen::MatrixXd::Ones(corpus.contexts(), 2);
+  covariates.col(1).setLinSpaced(-1, 1);
+
+  const auto with_mean = [](const auto& mean) {
+    return [mean](const Corpus& own) {
+      return Admixture(own, LogisticNormal({.components = 5}, mean));
+    };
+  };
+  compare("Mean reversion", team, corpus, with_mean(examples::MeanReverting(0.7, 0.3)));
+  compare("Regression", team, corpus, with_mean(examples::Regression(covariates)));
+  compare("Drifting threads", team, corpus,
+          [](const Corpus& own) { return examples::make_drifting_threads(own, 3, 2); });
+  require_refusal_of_unmarked_state(team);
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}
