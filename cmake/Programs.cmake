@@ -28,3 +28,10 @@ if(BAYESTEXT_SANITIZE)
   target_compile_options(bayestext_program INTERFACE ${sanitizers} -D_GLIBCXX_ASSERTIONS)
   target_link_options(bayestext_program INTERFACE ${sanitizers})
 endif()
+
+# For one that takes far longer to compile than to run. Further arguments are its libraries.
+function(bayestext_add_small_program name source)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE bayestext_program ${ARGN})
+  target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+endfunction()

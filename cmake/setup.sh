@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # On Debian or Ubuntu: installs the packages that are missing, builds in build/, and then
-#   demo      fits the event model and JTI to simulated data, or
-#   test      runs all tests.
+#   demo      fits the event model and JTI to simulated data,
+#   test      runs all tests, or
+#   mpi       stops, with a program that also runs under mpirun.
 # `packages NAME...` only installs: those of the build, and any that are named.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -32,7 +33,7 @@ installed() {
 
 build() {
   install_missing
-  cmake -S . -B build
+  cmake -S . -B build "${@:2}"
   cmake --build build --parallel "$(nproc)" --target "$1"
 }
 
@@ -51,11 +52,15 @@ case "${1:-}" in
     build all
     ctest --test-dir build --parallel "$(nproc)" --output-on-failure
     ;;
+  mpi)
+    install_missing libopenmpi-dev openmpi-bin
+    build bayestext_cli -DBAYESTEXT_MPI=ON
+    ;;
   packages)
     install_missing "${@:2}"
     ;;
   *)
-    echo "usage: cmake/setup.sh demo|test|packages" >&2
+    echo "usage: cmake/setup.sh demo|test|mpi|packages" >&2
     exit 2
     ;;
 esac

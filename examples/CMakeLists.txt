@@ -1,18 +1,13 @@
 foreach(example top_words components event_frames event_curves)
-  add_executable(example_${example} ${example}.cpp)
-  target_link_libraries(example_${example} PRIVATE bayestext_program)
+  bayestext_add_small_program(example_${example} ${example}.cpp)
 endforeach()
 
 if(BAYESTEXT_IO)
-  add_executable(example_new_models new_models/main.cpp)
-  target_link_libraries(example_new_models PRIVATE bayestext_program bayestext::io)
-  # Its four models take far longer to compile than to run.
-  target_compile_options(example_new_models PRIVATE $<$<CONFIG:Release>:-O1>)
+  bayestext_add_small_program(example_new_models new_models/main.cpp bayestext::io)
 endif()
 
 if(BAYESTEXT_IO AND BAYESTEXT_MPI)
-  add_executable(example_many_ranks many_ranks.cpp)
-  target_link_libraries(example_many_ranks PRIVATE bayestext_program bayestext::io bayestext::mpi)
+  bayestext_add_small_program(example_many_ranks many_ranks.cpp bayestext::io bayestext::mpi)
 endif()
 
 if(BAYESTEXT_IO AND BAYESTEXT_TEXT)

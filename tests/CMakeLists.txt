@@ -2,7 +2,7 @@ find_package(Catch2 REQUIRED CONFIG)
 include(Catch)
 
 set(folders core math components priors sweeps models run analysis)
-set(libraries bayestext_program)
+set(libraries "")
 foreach(part io text)
   if(TARGET bayestext::${part})
     list(APPEND folders ${part})
@@ -13,12 +13,9 @@ if(TARGET bayestext_cli)
   list(APPEND folders cli)
 endif()
 
-add_executable(bayestext_tests)
+bayestext_add_small_program(bayestext_tests "" ${libraries})
 target_include_directories(bayestext_tests PRIVATE .)
 target_compile_definitions(bayestext_tests PRIVATE BAYESTEXT_SOURCE="${PROJECT_SOURCE_DIR}")
-target_link_libraries(bayestext_tests PRIVATE ${libraries})
-# The tests take far longer to compile than to run. The program that they call stays optimised.
-target_compile_options(bayestext_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 # Compiling folders together parses the headers and instantiates each model far fewer times.
 set_target_properties(bayestext_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 foreach(folder ${folders})
@@ -64,9 +61,7 @@ endif()
 
 # python/test_ranks.py runs it.
 if(BAYESTEXT_IO AND BAYESTEXT_MPI)
-  add_executable(bayestext_own_priors mpi/own_priors.cpp)
-  target_link_libraries(bayestext_own_priors PRIVATE bayestext_program bayestext::io bayestext::mpi)
-  target_compile_options(bayestext_own_priors PRIVATE $<$<CONFIG:Release>:-O1>)
+  bayestext_add_small_program(bayestext_own_priors mpi/own_priors.cpp bayestext::io bayestext::mpi)
 endif()
 
 if(TARGET example_new_models)

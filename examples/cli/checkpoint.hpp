@@ -5,6 +5,7 @@
 
 #include <bayestext/core/stopwatch.hpp>
 #include <bayestext/io/saved_state.hpp>
+#include <bayestext/io/text_file.hpp>
 
 #include <algorithm>
 #include <filesystem>
@@ -36,6 +37,7 @@ class Checkpoint {
       return;
     }
     for (const auto& input : inputs) {
+      if (input) io::require_readable_by_all(*input, path_.team);
       const auto sum =
           input && enabled_ && path_.team.is_first() ? checksum_of(*input) : std::nullopt;
       if (input && sum) checksums_[std::filesystem::absolute(*input)] = *sum;

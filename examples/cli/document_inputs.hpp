@@ -75,6 +75,10 @@ class DocumentInputs {
     state("intentions", intentions);
     state("label_counts", label_counts);
     state("term_features", term_features);
+    if (!is_text()) return;
+    require_size("the list of texts", std::ssize(table.texts), corpus().contexts());
+    require_size("the list of ids", std::ssize(table.ids), corpus().contexts());
+    require_size("the list of spans", std::ssize(documents.spans), corpus().tokens());
   }
 
  private:

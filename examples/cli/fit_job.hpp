@@ -78,7 +78,8 @@ class FitJob {
                           chains > 1 ? concat(", in ", chains, " chains,") : ""),
                    static_cast<double>(chains) *
                        (Model::bytes(corpus, components) + Posterior::bytes(corpus, components) +
-                        trace + observer_bytes));
+                        trace + observer_bytes),
+                   team());
   }
 
   template <class Make>

@@ -41,17 +41,20 @@ bool try_out(const char* name, const Make& make) {
   const Convergence convergence =
       assess_convergence(pool(fit_chains(chains, {.sweeps = 4000}, heldout)));
 
-  auto& original = chains.models.front();
+  auto model = make(tiny_panel(), {});
+  Fit first_half = start_fit(model, {.sweeps = 4000});
+  continue_fit(model, first_half, {.until = 2000});
+  io::save("run.bin", model, first_half);
+
   auto restored = make(tiny_panel(), {});
-  io::save("new_model.bin", original);
-  io::load("new_model.bin", restored);
-  std::filesystem::remove("new_model.bin");
-  original.sweep();
-  restored.sweep();
+  Fit whole = start_fit(restored);
+  io::load("run.bin", restored, whole);
+  continue_fit(restored, whole);
+  std::filesystem::remove("run.bin");
 
   std::cout << name << "\n  Geweke test " << exactness << "\n  " << convergence.verdict.front()
             << "\n  Held-out log likelihood: " << heldout.front().score().per_token() << '\n';
-  return exactness.passed() && restored.log_joint() == original.log_joint();
+  return exactness.passed() && restored.log_joint() == chains.models.front().log_joint();
 }
 
 /// The posterior mean of a quantity that needs no labels, with its standard error.

@@ -8,8 +8,8 @@ namespace examples {
 
 using namespace bayestext;
 
-/// A mean for `LogisticNormal` that reverts to zero: x[0] ~ N(0, 1), x[t] = rho x[t - 1] + N(0,
-/// tau2).
+/// A mean for `LogisticNormal` that reverts to zero:
+/// x[0] ~ N(0, 1) and x[t] = rho x[t - 1] + N(0, tau2).
 class MeanReverting {
  public:
   MeanReverting(double rho, double tau2) : rho_(rho), tau2_(tau2) {}

@@ -3,26 +3,22 @@
 Build the target `benchmarks` first. Needs tomotopy, statsmodels, pandas and `mallet` on the path.
 """
 
-import argparse
 import gzip
 import math
 import os
 import re
 import statistics
 import subprocess
-import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
 from functools import cached_property
-from pathlib import Path
 
 import pandas
 import peers
-from bench import Bench, summary
+from bench import summary
 from peers import Corpus
+from tables import ROOT, Table, Timings, peak_megabytes, rewrite_page, times
 
-ROOT = Path(__file__).parents[2]
 SWEEPS = 100
 # The authors' program takes these seconds a sweep, by number of frames, on a core where
 # tomotopy takes 81 ns a token on NIPS with 100 topics.
@@ -30,28 +26,8 @@ AUTHORS_SECONDS = {20: 1.3, 100: 5.2}
 AUTHORS_CORE_NS = 81
 AUTHORS_ESS_PER_SECOND = 0.23
 
-Table = Iterator[Sequence[object]]
 
-
-def times(ratio: float) -> str:
-    return f"{ratio:.2f}x" if ratio < 10 else f"{ratio:.0f}x"
-
-
-def peak_megabytes(*command: object) -> float:
-    """GNU time starts small. A child of this process would inherit its peak."""
-    words = ["time", "-f", "%M", *map(str, command)]
-    return (
-        int(subprocess.run(words, check=True, capture_output=True).stderr.split()[-1]) / 1e3 * 1.024
-    )
-
-
-class Speed(Bench):
-    seeds = range(1, 4)
-
-    def lines_of(self, program: str, *arguments: object) -> list[str]:
-        command = [f"{self.programs}/benchmark_{program}", *map(str, arguments)]
-        return subprocess.check_output(command, text=True).splitlines()
-
+class Speed(Timings):
     @cached_property
     def corpora(self) -> dict[str, Corpus]:
         entries = (re.findall(r"(\d+):(\d+)", line) for line in self.lines("corpora/nips.ldac.gz"))
@@ -71,15 +47,6 @@ class Speed(Bench):
         posts = pandas.Series(pandas.factorize(terms.term)[0]).groupby(terms.id).agg(list)
         named = {"NIPS": nips, "KOS": list(kos.values()), "Posts": list(posts)}
         return {name: Corpus(self.folder / name, documents) for name, documents in named.items()}
-
-    @cached_property
-    def paper_events(self) -> Path:
-        self.lines_of(
-            "paper_size",
-            self.data / "events/paper_dyad_month_counts.tsv.gz",
-            self.folder / "paper.tsv",
-        )
-        return self.folder / "paper.tsv"
 
     @cached_property
     def tomotopy_ns(self) -> dict[int, float]:
@@ -365,32 +332,5 @@ SECTIONS = {
 }
 
 
-def rewrite_table(title: str, table: Table) -> None:
-    rows = []
-    for cells in table:
-        rows.append("| " + " | ".join(map(str, cells)) + " |\n")
-        print(rows[-1], end="", flush=True)
-    rows.insert(1, "|---" * (rows[0].count("|") - 1) + "|\n")
-    page = ROOT / "docs/speed.md"
-    pattern = rf"(^## {title}\n(?:[^|\n].*\n|\n)*)(?:\|.*\n)+"
-    page.write_text(
-        re.sub(pattern, lambda old: old[1] + "".join(rows), page.read_text(), flags=re.M)
-    )
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that docs/performance.md describes")
-    parser.add_argument("--build", type=Path, default=Path("build"))
-    parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--only", nargs="+", choices=SECTIONS, default=SECTIONS)
-    given = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        speed = Speed(given.data, given.build / "bin", Path(folder))
-        speed.seeds = range(1, given.seeds + 1)
-        for section in given.only:
-            rewrite_table(SECTIONS[section], getattr(speed, section)())
-
-
 if __name__ == "__main__":
-    main()
+    rewrite_page(__doc__, "docs/speed.md", Speed, SECTIONS)

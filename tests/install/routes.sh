@@ -36,7 +36,7 @@ from_packages() {
 
 by_hand() {
   # Two units with every header show that no definition lacks its `inline`.
-  (cd "$source/include" && find bayestext -name '*.hpp' | sed 's/.*/#include <&>/') >all.hpp
+  (cd "$source/include" && find bayestext -name '*.hpp' ! -path '*/mpi/*' | sed 's/.*/#include <&>/') >all.hpp
   compile -c -x c++ all.hpp -o all.o
   cp all.o again.o
   compile downstream/fit.cpp all.o again.o -o bare

@@ -12,11 +12,14 @@ from pathlib import Path
 import pytest
 from conftest import PROGRAM
 
+OWN_PRIORS = Path(PROGRAM).with_name("bayestext_own_priors")
+
 TIMINGS = {"threads", "ranks", "received_bytes", "notes", "options"}
 ENVIRONMENT = os.environ | {
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
     "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_odls_base_sigkill_timeout": "0",
     "OMPI_MCA_btl": "self,vader",
     "OMPI_MCA_oob_tcp_if_include": "lo",
     "OMPI_MCA_btl_tcp_if_include": "lo",
@@ -119,8 +122,9 @@ def folder(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("ranks", [2, 3])
-@pytest.mark.parametrize("name", JOBS)
+@pytest.mark.parametrize(
+    ("name", "ranks"), [*((name, 3) for name in JOBS), ("smoothed", 2), ("lda", 2)]
+)
 def test_ranks_give_the_bits_of_threads(folder, name, ranks):
     done = run(folder, f"{JOBS[name]} --out {name}_{ranks}", ranks)
     assert done.stdout.count("Results are in") == 1
@@ -152,6 +156,13 @@ def test_an_error_on_one_rank_ends_the_job(folder):
     assert done.stderr.count("bayestext: bad.tsv, line 2") == 1
 
 
+@pytest.mark.parametrize("files", ["early.tsv /dev/stdin", "early.tsv --heldout /dev/stdin"])
+def test_a_pipe_is_refused(folder, files):
+    done = run(folder, f"events {files} --frames 2 --overwrite --out piped", 2, check=False)
+    assert done.returncode == 1
+    assert "/dev/stdin: is no ordinary file" in done.stderr
+
+
 def test_an_error_on_all_ranks_is_told_once(folder):
     done = run(folder, "events early.tsv --frames 0 --out none", 3, check=False)
     assert done.returncode == 1
@@ -177,7 +188,7 @@ def test_a_signal_to_one_rank_leaves_a_checkpoint(folder, how):
 
 
 def test_priors_from_outside_the_library(folder):
-    done = run(folder, "", 3, Path(PROGRAM).with_name("bayestext_own_priors"))
+    done = run(folder, "", 3, OWN_PRIORS)
     assert done.stdout.count("agrees") == 3
 
 

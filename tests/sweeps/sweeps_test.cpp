@@ -26,6 +26,17 @@ struct PlainPrior {
   void report(Parameters& /*parameters*/) const {}
 };
 
+template <class Sampler>
+void check_enumeration_on_any_grid() {
+  for (const Index blocks : {1, 2, 4}) {
+    INFO(blocks << " blocks");
+    check_passes(
+        testing::enumeration_test(make_lda(five_tokens(), {3, 0.3, 0.2}, {}, Sampler(blocks))));
+    check_passes(
+        testing::enumeration_test(make_jti(five_tokens(), uneven_jti, {}, Sampler(blocks))));
+  }
+}
+
 template <class Model>
 void check_counts_match_assignments(Model model) {
   run(model, {.sweeps = 3});
@@ -85,26 +96,14 @@ TEST_CASE("the reference sweep matches exact enumeration", "[statistical]") {
 }
 
 TEST_CASE("the dense sweep matches exact enumeration on any grid", "[statistical]") {
-  for (const Index blocks : {1, 2, 4}) {
-    INFO(blocks << " blocks");
-    check_passes(
-        testing::enumeration_test(make_lda(five_tokens(), {3, 0.3, 0.2}, {}, DenseSweep(blocks))));
-    check_passes(
-        testing::enumeration_test(make_jti(five_tokens(), uneven_jti, {}, DenseSweep(blocks))));
-  }
+  check_enumeration_on_any_grid<DenseSweep>();
   const DirichletWords seeded({.beta_per_word = {0.2}, .extra = {{"a", 0, 5}, {"c", 2, 1}}});
   check_passes(
       testing::enumeration_test(Admixture(five_tokens(), PlainPrior(), seeded, {}, DenseSweep(2))));
 }
 
 TEST_CASE("the sparse sweep matches exact enumeration on any grid", "[statistical]") {
-  for (const Index blocks : {1, 2, 4}) {
-    INFO(blocks << " blocks");
-    check_passes(
-        testing::enumeration_test(make_lda(five_tokens(), {3, 0.3, 0.2}, {}, SparseSweep(blocks))));
-    check_passes(
-        testing::enumeration_test(make_jti(five_tokens(), uneven_jti, {}, SparseSweep(blocks))));
-  }
+  check_enumeration_on_any_grid<SparseSweep>();
   // With so small a beta, the rest falls far below its peak.
   check_passes(testing::enumeration_test(
       make_lda(make_corpus({"a b", "c"}), {4, 0.3, 1e-8}, {}, SparseSweep(1))));
@@ -170,6 +169,19 @@ TEST_CASE("counts match assignments after sweeps, for any number of components")
         make_jti(corpus, {.topics = k, .intentions = 3}, {}, SparseSweep(3)));
     check_counts_match_assignments(make_vanilla_events(corpus, {.frames = k}));
   }
+}
+
+TEST_CASE("the grid cuts between series where it can, and gives threads a share of a long one") {
+  const auto runs = [](const std::vector<Index>& series_starts) {
+    Corpus::Data data = blank_documents(100, 3, 2).data();
+    data.panel.emplace(series_starts, std::vector<Index>(100), 1);
+    const Grid grid(Corpus(std::move(data)), 4);
+    for (Index block = 0; block < 4; ++block) CHECK(std::abs(grid.slots(block).size() - 75) <= 15);
+    return grid.cuts().runs();
+  };
+  CHECK(runs({0, 22, 52, 74, 100}) == std::vector<Range>{{0, 22}, {22, 52}, {52, 74}, {74, 100}});
+  CHECK(runs({0, 10, 78, 100}) == std::vector<Range>{{0, 78}, {78, 100}});
+  CHECK(runs({0, 100}) == std::vector<Range>{{0, 100}});
 }
 
 TEST_CASE("one word seen more than 2^24 times keeps an exact count", "[statistical]") {

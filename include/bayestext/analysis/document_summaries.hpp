@@ -4,6 +4,7 @@
 
 #include <bayestext/core/parallel.hpp>
 #include <bayestext/math/ranking.hpp>
+#include <bayestext/math/softmax.hpp>
 #include <bayestext/priors/context_prior.hpp>
 #include <bayestext/run/posterior.hpp>
 

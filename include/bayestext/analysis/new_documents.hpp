@@ -2,6 +2,7 @@
 
 #include <bayestext/core/corpus.hpp>
 #include <bayestext/math/categorical.hpp>
+#include <bayestext/math/row_loops.hpp>
 #include <bayestext/sweeps/context_factor.hpp>
 
 #include <cstdint>

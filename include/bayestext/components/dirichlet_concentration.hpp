@@ -5,6 +5,7 @@
 
 #include <bayestext/components/conjugate.hpp>
 #include <bayestext/math/draws.hpp>
+#include <bayestext/math/row_loops.hpp>
 #include <bayestext/math/rows.hpp>
 
 #include <Eigen/Core>

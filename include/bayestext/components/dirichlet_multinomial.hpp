@@ -4,6 +4,7 @@
 #include <bayestext/core/error.hpp>
 #include <bayestext/core/parallel.hpp>
 #include <bayestext/math/draws.hpp>
+#include <bayestext/math/row_loops.hpp>
 #include <bayestext/math/rows.hpp>
 #include <bayestext/math/special.hpp>
 

@@ -5,6 +5,7 @@
 
 #include <bayestext/components/logistic_normal_target.hpp>
 #include <bayestext/components/poisson_cells.hpp>
+#include <bayestext/math/row_loops.hpp>
 #include <bayestext/math/softmax.hpp>
 
 #include <bit>

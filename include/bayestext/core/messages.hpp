@@ -202,7 +202,8 @@ class Funnel {
       return;
     }
     for (std::size_t done = 0; done < bytes.size(); done += chunk) {
-      if ((waiting_ += bytes.substr(done, chunk)).size() >= chunk) send();
+      waiting_ += bytes.substr(done, chunk);
+      if (waiting_.size() >= chunk) send();
     }
   }
 

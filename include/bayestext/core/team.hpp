@@ -32,10 +32,13 @@ class Team {
   };
 
   Team() = default;
-  Team(Link& link, Index rank, Index ranks) : link_(&link), rank_(rank), ranks_(ranks) {}
+  Team(Link& link, Index rank, Index ranks, Index ranks_here)
+      : link_(&link), rank_(rank), ranks_(ranks), ranks_here_(ranks_here) {}
 
   [[nodiscard]] Index rank() const { return rank_; }
   [[nodiscard]] Index ranks() const { return ranks_; }
+  /// Those that share this machine's memory, this one included.
+  [[nodiscard]] Index ranks_here() const { return ranks_here_; }
   [[nodiscard]] bool alone() const { return ranks_ == 1; }
   /// The first rank writes the files.
   [[nodiscard]] bool is_first() const { return rank_ == 0; }
@@ -90,6 +93,7 @@ class Team {
   Link* link_ = nullptr;
   Index rank_ = 0;
   Index ranks_ = 1;
+  Index ranks_here_ = 1;
 };
 
 }  // namespace bayestext

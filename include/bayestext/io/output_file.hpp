@@ -21,7 +21,7 @@ using Path = std::filesystem::path;
 /// one does the writing. A plain path stands for this process alone.
 struct TeamPath {
   template <std::convertible_to<Path> Name>
-  TeamPath(const Name& name, const Team& ranks = {}) : path(name), team(ranks) {}
+  TeamPath(Name name, const Team& ranks = {}) : path(std::move(name)), team(ranks) {}
 
   Path path;
   Team team;

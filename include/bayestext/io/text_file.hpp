@@ -71,8 +71,19 @@ inline std::size_t first_bad_byte(std::string_view text) {
   return text.size();
 }
 
+/// A pipe reaches one rank at most, and the others would read nothing from it.
+inline void require_readable_by_all(const Path& path, const Team& team) {
+  std::error_code unknown;
+  if (team.alone() || !std::filesystem::exists(path, unknown)) return;
+  if (!std::filesystem::is_regular_file(path, unknown) || path == "/dev/stdin") {
+    fail(path.string(), ": is no ordinary file; expected one that all ", team.ranks(),
+         " ranks can open");
+  }
+}
+
 /// The files that this rank is to read.
 inline std::span<const Path> own_paths(std::span<const Path> paths, const Team& team) {
+  for (const Path& path : paths) require_readable_by_all(path, team);
   const Range own = team.part_of(std::ssize(paths));
   return paths.subspan(own.begin, own.size());
 }

@@ -15,6 +15,7 @@
 
 #include <cmath>
 #include <concepts>
+#include <limits>
 #include <span>
 
 namespace bayestext {
@@ -31,8 +32,10 @@ template <class Value = double, class Engine>
 Value draw_uniform(Engine& engine) {
   if constexpr (detail::DrawsVectors<Value, Engine>) {
     return engine.uniforms();
-  } else if constexpr (std::same_as<Value, double> && std::same_as<Engine, Rng>) {
-    return static_cast<double>(static_cast<std::int64_t>(engine() >> 11U)) * 0x1p-53;
+  } else if constexpr (std::floating_point<Value> && std::same_as<Engine, Rng>) {
+    constexpr unsigned bits = std::numeric_limits<Value>::digits;
+    return static_cast<Value>(static_cast<std::int64_t>(engine() >> (64 - bits))) /
+           static_cast<Value>(1ULL << bits);
   } else {
     return simd::from_lanes<Value>(
         [&](Index) { return boost::random::uniform_01<simd::Lane<Value>>()(engine); });

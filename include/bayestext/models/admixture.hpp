@@ -68,8 +68,8 @@ class Admixture {
     const Index lists = components >= AutomaticSweep::sparse_from ? 20 : 0;
     const Index spread = (corpus.all_tokens() * ((UsesTokens<Prior> ? 28 : 14) + lists)) +
                          (row * tables * corpus.all_contexts());
-    return static_cast<double>((spread / corpus.team().ranks()) +
-                               (row * corpus.vocabulary().size()));
+    const Index own = spread / corpus.team().ranks();
+    return static_cast<double>(own + (row * corpus.vocabulary().size()));
   }
 
   /// Redraws every assignment, then the prior's state, then the words' prior.
@@ -214,7 +214,7 @@ class Admixture {
            " ranks; expected the dense, sparse or automatic one");
     }
     if (corpus.all_tokens() == 0) fail("the corpus has no tokens; expected at least one");
-    require_memory("the model", bytes(corpus, components()));
+    require_memory("the model", bytes(corpus, components()), corpus.team());
     return corpus;
   }
 

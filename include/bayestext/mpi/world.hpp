@@ -43,7 +43,7 @@ class World : Team::Link {
   }
 
   /// It is valid for as long as this object lives.
-  [[nodiscard]] Team team() { return {*this, rank_, ranks_}; }
+  [[nodiscard]] Team team() { return {*this, rank_, ranks_, ranks_here_}; }
 
   /// Ends all ranks at once.
   void abort(int status) const { MPI_Abort(all_, status); }
@@ -60,16 +60,16 @@ class World : Team::Link {
     return rank == Team::nobody ? MPI_PROC_NULL : static_cast<int>(rank);
   }
 
-  void divide_cores() const {
+  void divide_cores() {
     MPI_Comm machine = MPI_COMM_NULL;
-    [[maybe_unused]] int sharing = 1;
+
     MPI_Comm_split_type(all_, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-    MPI_Comm_size(machine, &sharing);
+    MPI_Comm_size(machine, &ranks_here_);
     MPI_Comm_free(&machine);
 #ifdef _OPENMP
     if (std::getenv("OMP_NUM_THREADS") != nullptr) return;  // NOLINT(concurrency-mt-unsafe)
     const auto cores = static_cast<int>(std::thread::hardware_concurrency());
-    omp_set_num_threads(std::clamp(cores / sharing, 1, omp_get_max_threads()));
+    omp_set_num_threads(std::clamp(cores / ranks_here_, 1, omp_get_max_threads()));
 #endif
   }
 
@@ -113,6 +113,7 @@ class World : Team::Link {
   MPI_Comm all_ = MPI_COMM_NULL;
   int rank_ = 0;
   int ranks_ = 1;
+  int ranks_here_ = 1;
   bool owns_mpi_ = false;
   Index received_ = 0;
 };

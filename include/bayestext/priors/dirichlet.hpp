@@ -2,6 +2,7 @@
 
 #include <bayestext/components/conjugate.hpp>
 #include <bayestext/components/dirichlet_concentration.hpp>
+#include <bayestext/math/row_loops.hpp>
 #include <bayestext/math/special.hpp>
 #include <bayestext/priors/context_prior.hpp>
 

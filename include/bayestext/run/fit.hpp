@@ -25,8 +25,10 @@ struct Fit {
 /// A fit that has made no sweep yet.
 template <class Model>
 Fit start_fit(const Model& model, const RunOptions& options = {}) {
-  require_memory("the fit", Model::bytes(model.corpus(), model.components()) +
-                                Posterior::bytes(model.corpus(), model.components()));
+  require_memory("the fit",
+                 Model::bytes(model.corpus(), model.components()) +
+                     Posterior::bytes(model.corpus(), model.components()),
+                 model.corpus().team());
   return {Posterior(model), {}, Progress(options)};
 }
 

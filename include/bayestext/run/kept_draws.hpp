@@ -40,6 +40,7 @@ class KeptDraws {
     require_between("the stride of kept draws", stride_, 1, limits::sweeps);
     Index count = std::ssize(draws_);
     state("draws/size", count);
+    require_at_least("the number of kept draws", count, 0);
     if (state.loading()) draws_.clear();
     for (Index i = 0; i < count; ++i) {
       if (state.loading()) draws_.emplace_back(size);

@@ -3,6 +3,7 @@
 #include <bayestext/core/corpus.hpp>
 #include <bayestext/core/parallel.hpp>
 #include <bayestext/math/ranking.hpp>
+#include <bayestext/math/row_loops.hpp>
 #include <bayestext/math/rows.hpp>
 #include <bayestext/priors/parameters.hpp>
 #include <bayestext/run/run.hpp>
@@ -36,9 +37,8 @@ class Posterior {
         shares_(MeanTable::Zero(corpus_.contexts(), model.components())) {}
 
   static double bytes(const Corpus& corpus, Index components) {
-    return static_cast<double>(
-        Index{sizeof(float)} * components *
-        ((corpus.all_contexts() / corpus.team().ranks()) + corpus.vocabulary().size()));
+    const Index rows = (corpus.all_contexts() / corpus.team().ranks()) + corpus.vocabulary().size();
+    return static_cast<double>(Index{sizeof(float)} * components * rows);
   }
 
   /// The truth behind a simulation: the model's current shares, with the `phi` that it drew.

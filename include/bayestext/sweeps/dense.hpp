@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bayestext/math/row_loops.hpp>
 #include <bayestext/sweeps/context_factor.hpp>
 #include <bayestext/sweeps/dense_cells.hpp>
 #include <bayestext/sweeps/rounds.hpp>

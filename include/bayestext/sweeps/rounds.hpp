@@ -49,9 +49,7 @@ struct Cursor {
   [[nodiscard]] Index left() const { return end - token; }
   [[nodiscard]] HalfTurn step() const { return {*uniform, turn}; }
 
-  [[nodiscard]] float fresh_uniform() const {
-    return static_cast<float>(cell->rng() >> 40U) * 0x1p-24F;
-  }
+  [[nodiscard]] float fresh_uniform() const { return draw_uniform<float>(cell->rng); }
 
   void advance() {
     ++token;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bayestext/core/parallel.hpp>
+#include <bayestext/math/row_loops.hpp>
 #include <bayestext/math/rows.hpp>
 
 #include <algorithm>

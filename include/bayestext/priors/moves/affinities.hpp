@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bayestext/math/row_loops.hpp>
 #include <bayestext/priors/update.hpp>
 
 #include <Eigen/Core>

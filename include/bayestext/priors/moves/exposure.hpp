@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bayestext/components/poisson_cells.hpp>
+#include <bayestext/math/row_loops.hpp>
 #include <bayestext/math/softmax.hpp>
 #include <bayestext/priors/mean_process.hpp>
 

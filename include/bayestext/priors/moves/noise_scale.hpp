@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bayestext/components/logistic_normal_target.hpp>
 #include <bayestext/priors/learned_variance.hpp>
 #include <bayestext/priors/mean_process.hpp>
 #include <bayestext/priors/moves/exposure.hpp>
