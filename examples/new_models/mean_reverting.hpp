@@ -15,7 +15,7 @@ class MeanReverting {
   MeanReverting(double rho, double tau2) : rho_(rho), tau2_(tau2) {}
 
   void attach(const Corpus& corpus, Index components) {
-    panel_ = *corpus.panel();
+    panel_ = corpus.panel_for("mean reversion");
     means_ = Rows<float>(corpus.contexts(), components);
   }
 

@@ -85,6 +85,11 @@ class Corpus {
     return times ? &*times : nullptr;
   }
 
+  /// The same for a `user` that cannot do without it.
+  [[nodiscard]] const Panel& panel_for(std::string_view user) const {
+    if (panel() == nullptr) fail(user, " got plain documents; expected a panel in time");
+    return *panel();
+  }
   [[nodiscard]] Index series() const { return panel() != nullptr ? panel()->series() : 0; }
   [[nodiscard]] const Data& data() const { return *data_; }
 

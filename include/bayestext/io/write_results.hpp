@@ -67,7 +67,7 @@ inline void write_contexts(const TeamPath& path, const EventCorpus& events,
   TableWriter table(path);
   detail::end_with_names(table << "source" << "target" << "date" << "events", posterior);
   const Corpus& corpus = posterior.corpus();
-  const Panel& panel = *corpus.panel();
+  const Panel& panel = corpus.panel_for("write_contexts");
   table.begin_own_rows(corpus);
   for (Index s = corpus.own_series().begin; s < corpus.own_series().end; ++s) {
     const Range own = panel.contexts(s - corpus.own_series().begin);

@@ -41,12 +41,9 @@ class BasicRandomWalk {
         mixer_(options.moves) {}
 
   void attach(const Corpus& corpus, Index components) {
-    if (corpus.panel() == nullptr) {
-      fail("a random walk got plain documents; expected a panel in time");
-    }
     global_.attach(corpus, components);
     mixer_.attach(corpus, components);
-    states_ = WalkStates(*corpus.panel(), components, Kept);
+    states_ = WalkStates(corpus.panel_for("a random walk"), components, Kept);
     team_ = corpus.team();
     all_series_ = corpus.all_series();
     for (Index n = 0; n < states_.values.rows(); ++n) states_.values.assign(n, global_.alpha()[0]);

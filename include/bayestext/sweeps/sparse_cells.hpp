@@ -143,7 +143,8 @@ struct SparseCells {
     if (place.token->context != context) {
       place.coefficients.leave();
       enter(place);
-      if (place.token->context + 3 < assignments->context_counts.rows()) {
+      // Contexts past the cell's last belong to another thread.
+      if (place.token->context + 3 <= place.end[-1].context) {
         by_context->prefetch_size(place.token->context + 3);
         by_context->prefetch_entries(place.token->context + 1);
       }
