@@ -23,6 +23,7 @@ ENVIRONMENT = os.environ | {
     "OMPI_MCA_btl": "self,vader",
     "OMPI_MCA_oob_tcp_if_include": "lo",
     "OMPI_MCA_btl_tcp_if_include": "lo",
+    "PMIX_MCA_pif_base_retain_loopback": "1",
 }
 
 EVENTS = "events early.tsv late.tsv --sweeps 30 --warmup 10 --thin 2"
