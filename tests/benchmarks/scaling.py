@@ -24,7 +24,7 @@ class Scaling(Timings):
         counts = [n for n in (2, 4, 8, 16) if n <= len(os.sched_getaffinity(0))]
         nips = [self.data / "corpora/nips.ldac.gz", "--format", "ldac"]
         kos = [self.data / "corpora/docword.kos.txt.gz", "--format", "uci"]
-        jobs = {
+        jobs: dict[str, list[Any]] = {
             "LDA, KOS, K = 100": ["lda", *kos, "--topics", 100],
             "LDA, NIPS, K = 20": ["lda", *nips, "--topics", 20],
             "LDA, NIPS, K = 100": ["lda", *nips, "--topics", 100],
@@ -35,12 +35,13 @@ class Scaling(Timings):
         }
         yield ["Fit", "ms on one thread", *(f"{n} threads" for n in counts)]
         for name, job in jobs.items():
-            rest = "--sweeps 60 --top-words 1 --no-checkpoint --threads".split()
-            one, *more = (
-                summary(self.run(*map(str, job), *rest, n))["sampling_seconds"]
-                for n in [1, *counts]
-            )
-            yield [name, f"{one / 60 * 1e3:.1f}", *(times(one / seconds) for seconds in more)]
+            one, *more = (self.sweep_ms(job, n) for n in [1, *counts])
+            yield [name, f"{one:.1f}", *(times(one / ms) for ms in more)]
+
+    def sweep_ms(self, job: list[Any], threads: int) -> float:
+        rest = f"--sweeps 40 --top-words 1 --no-checkpoint --threads {threads} --seed".split()
+        fits = (summary(self.run(*job, *rest, seed)) for seed in self.seeds)
+        return statistics.median(float(fit["sampling_seconds"]) for fit in fits) / 40 * 1e3
 
     def on_ranks(self, ranks: int, *arguments: object) -> tuple[Any, float]:
         """The summary and the peak memory of an event fit, with one thread on each rank."""
