@@ -5,6 +5,7 @@
 #include <bayestext/io/saved_state.hpp>
 #include <bayestext/models/simulation.hpp>
 #include <bayestext/mpi/world.hpp>
+#include <bayestext/run/fit.hpp>
 
 #include <iostream>
 
@@ -48,17 +49,28 @@ void compare(const char* name, const Team& team, const Corpus& whole, const Make
   if (team.is_first()) std::cout << name << " agrees\n";
 }
 
-/// Saving only the first rank's copy would lose the others'.
-void require_refusal_of_unmarked_state(const Team& team) {
+void require_refusal(std::string_view advice, const std::function<void()>& mistake) {
   try {
-    io::save_state({"never.bin", team}, [&](State& state) {
-      Index rank = team.rank();
-      state("own", rank);
-    });
+    mistake();
   } catch (const Error& error) {
-    if (std::string_view(error.what()).find("state.spread") != std::string_view::npos) return;
+    if (std::string_view(error.what()).find(advice) != std::string_view::npos) return;
+    throw;
   }
-  fail("state that differs between ranks was saved");
+  fail("a mistake went through; expected advice to use ", advice);
+}
+
+void require_refusal_of_what_differs_between_ranks(const Team& team, const Corpus& whole) {
+  Index rank = team.rank();
+  require_refusal("state.spread", [&] {
+    io::save_state({"never.bin", team}, [&](State& state) { state("own", rank); });
+  });
+  require_refusal("update.sum", [&] {
+    const examples::MeanReverting own(0.7, 0.3);
+    Admixture model(
+        join_ranks(team, team.is_first() ? whole : Corpus()),
+        LogisticNormal({.components = 2, .sigma2 = static_cast<double>(1 + rank)}, own));
+    fit(model, {.sweeps = 2});
+  });
 }
 
 }  // namespace
@@ -84,7 +96,7 @@ int main() try {
   compare("Regression", team, corpus, with_mean(examples::Regression(covariates)));
   compare("Drifting threads", team, corpus,
           [](const Corpus& own) { return examples::make_drifting_threads(own, 3, 2); });
-  require_refusal_of_unmarked_state(team);
+  require_refusal_of_what_differs_between_ranks(team, corpus);
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

@@ -26,8 +26,7 @@ struct Dyad {
 /// dyad.
 struct EventCorpus {
   Corpus corpus;
-  /// One for each series of all ranks, in alphabetical order. The members below number series so
-  /// too.
+  /// One for each series of all ranks, in alphabetical order. The members below use its numbers.
   std::vector<Dyad> dyads;
   Calendar calendar;
   DroppedRows dropped = {};

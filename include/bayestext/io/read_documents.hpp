@@ -86,8 +86,7 @@ inline void append_texts(const TextFile& file, const TextColumns& columns, TextT
 
 }  // namespace detail
 
-/// One document a row, from all `paths` together. Ranks divide the files between them, and then the
-/// rows.
+/// One document a row, from all `paths` together. Ranks divide the files, and then the rows.
 inline TextTable read_texts(const std::vector<Path>& paths, const TextColumns& columns = {},
                             const Team& team = {}) {
   TextTable rows;

@@ -21,8 +21,7 @@ class TableWriter {
   explicit TableWriter(const TeamPath& path, char separator = '\t', int digits = 7)
       : path_(path), file_(path), separator_(separator), digits_(digits) {}
 
-  /// From here on, each rank adds the rows of its own part of `corpus`. Rows before are common to
-  /// all.
+  /// Rows so far were common to all ranks. From here on, each adds those of its part of `corpus`.
   void begin_own_rows(const Corpus& corpus) {
     require_size("the team of " + path_.path.string(), path_.team.ranks(), corpus.team().ranks());
     own_rows_.emplace(path_.team, [this](std::string_view rows) { file_.write(rows); });

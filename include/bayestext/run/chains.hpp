@@ -21,8 +21,7 @@ struct Chains {
 };
 
 /// Calls `make(chain_options)` for each chain. With enough chains to fill most of the threads, each
-/// takes one thread; otherwise, or on a team, they take turns with all of them. The results are the
-/// same.
+/// takes one thread; otherwise, or on a team, they take turns with all of them. No result changes.
 template <class Make>
 auto make_chains(Index count, ChainOptions options, const Make& make) {
   require_between("the number of chains", count, 1, limits::chains);

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <bayestext/core/messages.hpp>
 #include <bayestext/priors/parameters.hpp>
 #include <bayestext/run/run.hpp>
 
 #include <Eigen/Core>
 
 #include <algorithm>
+#include <bit>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,6 +30,7 @@ class Trace {
     require_size("the list of parameters", std::ssize(parameters.names()), std::ssize(names_) - 1);
     values_.push_back(model.log_joint());
     values_.insert(values_.end(), parameters.values().begin(), parameters.values().end());
+    require_ranks_to_agree(model.corpus().team());
     warmup_ += progress.phase == Phase::sampling ? 0 : 1;
   }
 
@@ -69,6 +73,22 @@ class Trace {
   }
 
  private:
+  /// A prior that takes its rank's contexts for all would otherwise give wrong results in silence.
+  void require_ranks_to_agree(const Team& team) const {
+    if (team.alone()) return;
+    const std::span<const double> own = std::span(values_).last(names_.size());
+    std::vector first(own.begin(), own.end());
+    broadcast(team, 0, first);
+    Index agreed = 0;
+    while (agreed < std::ssize(own) &&
+           std::bit_cast<Index>(own[agreed]) == std::bit_cast<Index>(first[agreed]))
+      ++agreed;
+    agreed = std::ranges::min(team.each(agreed));
+    if (agreed == std::ssize(own)) return;
+    fail("the ranks differ in ", names_[agreed],
+         "; expected a prior that gets what it knows of all contexts from update.sum");
+  }
+
   std::vector<std::string> names_ = {"log_joint"};
   std::vector<double> values_;
   Index warmup_ = 0;
