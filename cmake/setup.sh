@@ -2,7 +2,7 @@
 # On Debian or Ubuntu: installs the packages that are missing, builds in build/, and then
 #   demo      fits the event model and JTI to simulated data,
 #   test      runs all tests, or
-#   mpi       stops, with a program that also runs under mpirun.
+#   mpi       leaves a program that also runs under mpirun.
 # `packages NAME...` only installs: those of the build, and any that are named.
 set -euo pipefail
 cd "$(dirname "$0")/.."

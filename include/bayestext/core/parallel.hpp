@@ -82,12 +82,18 @@ inline void parallel_for(Index tasks, [[maybe_unused]] Index threads,
   for (Index i = 0; i < tasks; ++i) task(i);
 }
 
+/// `task(i)` for each i below `tasks`.
+template <class Result, class Task>
+std::vector<Result> parallel_results(Index tasks, Index threads, const Task& task) {
+  std::vector<Result> results(tasks);
+  parallel_for(tasks, threads, [&](Index i) { results[i] = task(i); });
+  return results;
+}
+
 /// Adds `task(i)` to `total` in order of i, so that rounding does not depend on the threads.
 template <class Total, class Task>
 Total parallel_sum(Index tasks, Index threads, Total total, const Task& task) {
-  std::vector<Total> parts(tasks);
-  parallel_for(tasks, threads, [&](Index i) { parts[i] = task(i); });
-  for (const Total& part : parts) total += part;
+  for (const Total& part : parallel_results<Total>(tasks, threads, task)) total += part;
   return total;
 }
 

@@ -4,6 +4,7 @@
 
 #include <bayestext/core/messages.hpp>
 #include <bayestext/core/state.hpp>
+#include <bayestext/io/funnel.hpp>
 #include <bayestext/io/output_file.hpp>
 
 #include <zlib.h>

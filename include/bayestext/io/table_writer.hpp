@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bayestext/core/corpus.hpp>
-#include <bayestext/core/messages.hpp>
+#include <bayestext/io/funnel.hpp>
 #include <bayestext/io/output_file.hpp>
 #include <bayestext/io/text_file.hpp>
 
