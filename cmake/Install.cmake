@@ -5,8 +5,11 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 set(package ${CMAKE_INSTALL_DATADIR}/cmake/bayestext)
-install(TARGETS bayestext_bayestext bayestext_io bayestext_text bayestext_mpi EXPORT bayestextTargets
-        FILE_SET HEADERS)
+install(TARGETS bayestext_bayestext bayestext_io bayestext_text bayestext_workflow bayestext_mpi
+        EXPORT bayestextTargets FILE_SET HEADERS)
+if(TARGET bayestext_compiled)
+  install(TARGETS bayestext_compiled EXPORT bayestextTargets)
+endif()
 install(EXPORT bayestextTargets NAMESPACE bayestext:: DESTINATION ${package})
 configure_package_config_file(cmake/bayestextConfig.cmake.in bayestextConfig.cmake
                               INSTALL_DESTINATION ${package})

@@ -1,7 +1,7 @@
 # The header-only targets. They carry no -march: the vector width follows the user's flags. All are
 # defined and installed, so that an installed copy offers parts that this build did not use.
 
-file(GLOB_RECURSE bayestext_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp)
+file(GLOB_RECURSE bayestext_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.*)
 
 # Takes the headers in `folders` from the list. Further arguments are the target's libraries.
 function(bayestext_add_target name folders)
@@ -20,6 +20,7 @@ endfunction()
 bayestext_add_target(io io/ bayestext::bayestext LibArchive::LibArchive ZLIB::ZLIB ICU::uc
                      nlohmann_json::nlohmann_json)
 bayestext_add_target(text text/ bayestext::bayestext ICU::i18n ICU::uc Gumbo::Gumbo)
+bayestext_add_target(workflow "(workflow|report)/" bayestext::io bayestext::text PNG::PNG)
 bayestext_add_target(mpi mpi/ bayestext::bayestext MPI::MPI_CXX)
 bayestext_add_target(bayestext "(.*/)?" Eigen3::Eigen Boost::headers
                      $<INSTALL_INTERFACE:$<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>>)

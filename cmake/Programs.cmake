@@ -1,4 +1,4 @@
-# Settings for this project's own examples and tests.
+# Settings for this project's own examples, tests and compiled library.
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -9,7 +9,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-set(BAYESTEXT_ARCH native CACHE STRING "-march for the examples and tests; empty for none")
+set(BAYESTEXT_ARCH native CACHE STRING "-march for all that is compiled; empty for none")
 option(BAYESTEXT_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(BAYESTEXT_ONE_UNIT "Compile each program as one unit: less work, but on one core" OFF)
 
@@ -30,7 +30,7 @@ if(BAYESTEXT_SANITIZE)
   target_link_options(bayestext_program INTERFACE ${sanitizers})
 endif()
 
-# Most of the compile time goes into instantiating the models, which sources in one unit share.
+# Most of the compile time goes into the headers, which sources in one unit share.
 function(bayestext_join_sources target unit)
   if(BAYESTEXT_ONE_UNIT)
     set(unit all)
@@ -43,6 +43,6 @@ endfunction()
 # For one that takes far longer to compile than to run. Further arguments are its libraries.
 function(bayestext_add_small_program name source)
   add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE bayestext_program ${ARGN})
+  target_link_libraries(${name} PRIVATE bayestext_program bayestext::compiled ${ARGN})
   target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)
 endfunction()

@@ -10,7 +10,7 @@ foreach(part io text)
   endif()
 endforeach()
 if(TARGET bayestext_cli)
-  list(APPEND folders cli)
+  list(APPEND folders cli workflow)
 endif()
 
 bayestext_add_small_program(bayestext_tests "" ${libraries})
@@ -23,7 +23,7 @@ foreach(folder ${folders})
     set(unit parts)
   elseif(folder MATCHES "priors|sweeps")
     set(unit samplers)
-  elseif(folder MATCHES "io|text|cli")
+  elseif(folder MATCHES "io|text|cli|workflow")
     set(unit files)
   else()
     set(unit fits)
@@ -49,6 +49,7 @@ catch_discover_tests(bayestext_tests TEST_SPEC "[statistical]" PROPERTIES LABELS
 if(BAYESTEXT_EXAMPLES)
   add_test(NAME example_top_words COMMAND example_top_words)
   set_tests_properties(example_top_words PROPERTIES PASS_REGULAR_EXPRESSION "cat (dog pet|pet dog)")
+  add_test(NAME example_labelled_lda COMMAND example_labelled_lda)
   add_test(NAME example_components COMMAND example_components)
   set_tests_properties(example_components PROPERTIES PASS_REGULAR_EXPRESSION "0.496278 +0.997519")
   add_test(NAME example_event_curves COMMAND example_event_curves)
@@ -59,8 +60,14 @@ if(BAYESTEXT_EXAMPLES)
 endif()
 
 # python/test_ranks.py runs it.
-if(BAYESTEXT_IO AND BAYESTEXT_MPI)
+if("io" IN_LIST bayestext_parts AND BAYESTEXT_MPI)
   bayestext_add_small_program(bayestext_own_priors mpi/own_priors.cpp bayestext::io bayestext::mpi)
+endif()
+
+if(TARGET example_csv_to_report)
+  add_test(NAME example_csv_to_report COMMAND sh -c
+           "rm -rf csv_report && \"$0\" \"$1\" csv_report && test -s csv_report/report.html"
+           $<TARGET_FILE:example_csv_to_report> ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/corpus/tables/posts)
 endif()
 
 if(TARGET example_new_models)

@@ -1,14 +1,13 @@
 #pragma once
 
-#include <bayestext/core/error.hpp>
-#include <bayestext/core/stopwatch.hpp>
+#include <bayestext/run/run.hpp>
 
 #include <unistd.h>
 
 #include <cmath>
 #include <iostream>
 #include <string>
-#include <utility>
+#include <string_view>
 
 namespace bayestext::cli {
 
@@ -16,23 +15,25 @@ namespace bayestext::cli {
 /// as a line every half minute.
 class ProgressBar {
  public:
-  ProgressBar(std::string label, Index first, Index sweeps, bool quiet)
-      : label_(std::move(label)), first_(first), sweeps_(sweeps), quiet_(quiet) {}
+  ProgressBar(std::string_view stage, const Progress& start)
+      : stage_(stage), first_(start.sweep), sweeps_(start.sweeps) {}
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar() {
     if (terminal_ && shown_at_ > 0) std::cerr << '\r' << erase_rest << std::flush;
   }
 
+  [[nodiscard]] const std::string& stage() const { return stage_; }
+
   void show(Index done) {
     const double seconds = watch_.seconds();
-    if (quiet_ || seconds - shown_at_ < (terminal_ ? 0.2 : 30)) return;
+    if (done == first_ || seconds - shown_at_ < (terminal_ ? 0.2 : 30)) return;
     shown_at_ = seconds;
     const double left =
         seconds * static_cast<double>(sweeps_ - done) / static_cast<double>(done - first_);
     const Index filled = width * done / sweeps_;
     const std::string line =
-        concat(label_, '[', std::string(filled, '#'), std::string(width - filled, '.'), "] sweep ",
+        concat(stage_, " [", std::string(filled, '#'), std::string(width - filled, '.'), "] sweep ",
                done, " of ", sweeps_, ", ", duration(std::lround(left)), " left");
     std::cerr << (terminal_ ? '\r' + line + erase_rest : line + '\n') << std::flush;
   }
@@ -47,10 +48,9 @@ class ProgressBar {
     return concat(seconds / 3600, " h ", seconds / 60 % 60, " min");
   }
 
-  std::string label_;
+  std::string stage_;
   Index first_;
   Index sweeps_;
-  bool quiet_;
   bool terminal_ = isatty(STDERR_FILENO) != 0;
   Stopwatch watch_;
   double shown_at_ = 0;

@@ -1,7 +1,8 @@
-// Three models from outside the library. Each is proven exact by one call, and then gets chains,
+// Four models from outside the library. Each is proven exact by one call, and then gets chains,
 // threads, diagnostics, held-out scores and checkpoints without any code of its own.
 
 #include "drifting_threads.hpp"
+#include "grouped_words.hpp"
 #include "mean_reverting.hpp"
 #include "regression.hpp"
 
@@ -20,7 +21,10 @@ Corpus tiny_panel() {
   return Corpus({.vocabulary = Vocabulary::numbered(3),
                  .words = {0, 0, 1, 0, 2, 1, 1, 2, 2, 2, 0, 2, 2, 1, 0, 0},
                  .starts = {0, 2, 4, 6, 8, 10, 12, 14, 16},
-                 .panel = Panel({0, 4, 8}, {0, 1, 2, 5, 1, 2, 4, 5}, 6)});
+                 .panel = Panel({0, 4, 8}, {0, 1, 2, 5, 1, 2, 4, 5}, 6),
+                 .columns = Columns()
+                                .add_numbers("age", {-1, -0.7, -0.4, -0.1, 0.1, 0.4, 0.7, 1})
+                                .add_texts("side", {"a", "b", "a", "b", "a", "a", "b", "b"})});
 }
 
 template <class Mean>
@@ -81,22 +85,25 @@ bool agrees_with_the_random_walk() {
 
 int main() {
   using namespace examples;
-  Eigen::MatrixXd covariates = Eigen::MatrixXd::Ones(8, 2);
-  covariates.col(1).setLinSpaced(-1, 1);
   const RandomWalkOptions walk{
       .tau2_prior = {10, 0.1}, .first_variance = 1, .global = {.alpha_variance = 1}};
-  const bool right = try_out("Mean reversion",
-                             [](const Corpus& corpus, const ChainOptions& chain) {
-                               return model_with(MeanReverting(0.7, 0.3), corpus, chain);
-                             }) &&
-                     try_out("Covariates",
-                             [&](const Corpus& corpus, const ChainOptions& chain) {
-                               return model_with(Regression(covariates), corpus, chain);
-                             }) &&
-                     try_out("Drifting threads",
-                             [&](const Corpus& corpus, const ChainOptions& chain) {
-                               return make_drifting_threads(corpus, 2, 2, walk, chain);
-                             }) &&
-                     agrees_with_the_random_walk();
+  const bool right =
+      try_out("Mean reversion",
+              [](const Corpus& corpus, const ChainOptions& chain) {
+                return model_with(MeanReverting(0.7, 0.3), corpus, chain);
+              }) &&
+      try_out("Covariates",
+              [](const Corpus& corpus, const ChainOptions& chain) {
+                return model_with(Regression{{"age"}}, corpus, chain);
+              }) &&
+      try_out("Words by group",
+              [](const Corpus& corpus, const ChainOptions& chain) {
+                return Admixture(corpus, Dirichlet({2}), GroupedWords{"side", 1}, chain);
+              }) &&
+      try_out("Drifting threads",
+              [&](const Corpus& corpus, const ChainOptions& chain) {
+                return make_drifting_threads(corpus, 2, 2, walk, chain);
+              }) &&
+      agrees_with_the_random_walk();
   return right ? 0 : 1;
 }

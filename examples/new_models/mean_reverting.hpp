@@ -12,6 +12,8 @@ using namespace bayestext;
 /// x[0] ~ N(0, 1) and x[t] = rho x[t - 1] + N(0, tau2).
 class MeanReverting {
  public:
+  static constexpr auto capabilities = Has::simulate | Has::state;
+
   MeanReverting(double rho, double tau2) : rho_(rho), tau2_(tau2) {}
 
   void attach(const Corpus& corpus, Index components) {

@@ -115,12 +115,31 @@ TEST_CASE("only the entries for each component follow them, whatever the names")
     return fit(model, {.sweeps = 20});
   };
   const Convergence convergence = assess_convergence(pool({fitted(2)}));
-  std::vector<Index> components;
-  components.append_range(convergence.parameters |
-                          std::views::transform(&NamedDiagnostics::component));
-  CHECK(components == std::vector<Index>{-1, -1, -1, -1, 0, 1});
+  std::vector<bool> follows;
+  for (const NamedDiagnostics& own : convergence.parameters)
+    follows.push_back(own.follows_components);
+  CHECK(follows == std::vector{false, false, false, false, true, true});
   check_mentions(verdict_of(convergence), {"coef[age] (", "coef[0] (", "own (2 of 2"});
   check_refused([&] { fitted(1).trace.relabel({1, 0}); }, {"own[0]", "a value for each"});
+}
+
+TEST_CASE("a table follows the components along the axes that count them") {
+  struct Tabled : Dirichlet {
+    void report(Parameters& parameters) const {
+      const Eigen::ArrayXXd table{{1, 2}, {3, 4}};
+      parameters.add_table("rows", table, Along::components, Along::items);
+      parameters.add_table("both", table, Along::components, Along::components);
+      parameters.add("moves", pseudo_counts()[0], Role::sampler);
+      parameters.add("accepted_bids", pseudo_counts()[0]);
+    }
+  };
+  Admixture model(gappy_panel(), Tabled{Dirichlet({2})}, DirichletWords({{0.5}}), test_chain());
+  Fit fitted = fit(model, {.sweeps = 20});
+  fitted.trace.relabel({1, 0});
+  check_near(fitted.trace.table().row(0).segment(2, 8), {3, 4, 1, 2, 4, 3, 2, 1}, 0);
+  CHECK(fitted.trace["both[0,1]"][0] == 3);
+  CHECK(assess_convergence(pool({fitted})).parameters.back().name == "accepted_bids");
+  CHECK(!verdict_of(assess_convergence(pool({fitted}))).contains("moves"));
 }
 
 TEST_CASE("chains in different modes are kept apart, and the verdict says so") {

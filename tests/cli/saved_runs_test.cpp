@@ -133,7 +133,7 @@ TEST_CASE("infer needs only the saved model") {
 }
 
 TEST_CASE("folders of each format version resume and infer") {
-  const auto version = GENERATE(1, 2);
+  const auto version = GENERATE(1, 2, 3);
   const Program program;
   std::filesystem::copy(concat(BAYESTEXT_SOURCE "/tests/saved/", version), program / "",
                         std::filesystem::copy_options::recursive);

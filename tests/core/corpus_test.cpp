@@ -1,6 +1,6 @@
 #include "support/check.hpp"
 
-#include <bayestext/core/event_corpus.hpp>
+#include <bayestext/events/event_corpus.hpp>
 
 #include <algorithm>
 #include <array>

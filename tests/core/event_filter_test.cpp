@@ -1,6 +1,6 @@
 #include "support/check.hpp"
 
-#include <bayestext/core/event_filter.hpp>
+#include <bayestext/events/event_filter.hpp>
 
 namespace bayestext::test {
 

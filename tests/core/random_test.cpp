@@ -1,8 +1,8 @@
 #include "support/check.hpp"
 
-#include <bayestext/core/parallel.hpp>
-#include <bayestext/core/thread_governor.hpp>
 #include <bayestext/math/draws.hpp>
+#include <bayestext/parallel/thread_governor.hpp>
+#include <bayestext/parallel/threads.hpp>
 
 #include <cstdint>
 #include <set>

@@ -1,8 +1,8 @@
 #include "support/check.hpp"
 #include "support/files.hpp"
 
-#include <bayestext/core/cgroup.hpp>
-#include <bayestext/core/parallel.hpp>
+#include <bayestext/parallel/cgroup.hpp>
+#include <bayestext/parallel/threads.hpp>
 
 #include <filesystem>
 #include <fstream>

@@ -5,8 +5,8 @@
 #include "support/own_priors.hpp"
 #include "support/saved_runs.hpp"
 
-#include <bayestext/analysis/conflict.hpp>
-#include <bayestext/analysis/document_model.hpp>
+#include <bayestext/documents/document_model.hpp>
+#include <bayestext/events/conflict.hpp>
 
 #include <sys/mman.h>
 
@@ -138,22 +138,22 @@ TEST_CASE("a model for new documents loads without its corpus or its hyperpriors
 
 TEMPLATE_TEST_CASE("a trace of format version 1 knows its components", "", TinyEventRun,
                    TinyPostRun) {
-  TestType fresh;
-  fresh.advance({});
   TestType old;
   io::load(concat(BAYESTEXT_SOURCE "/tests/saved/1/",
                   std::same_as<TestType, TinyEventRun> ? "event_run.bin" : "post_run.bin"),
            old);
-  CHECK(old.fit.trace.components() == fresh.fit.trace.components());
+  const Eigen::ArrayXd second = old.fit.trace["alpha[1]"];
+  old.fit.trace.relabel({1, 0, 2, 3});
+  CHECK((old.fit.trace["alpha[0]"] == second).all());
 }
 
-TEST_CASE("in either format, only the entries for each component follow them") {
+TEST_CASE("in every format, only the entries for each component follow them") {
   Admixture model(gappy_panel(), OddNames({.components = 2, .alphas = {1, 2}}),
                   DirichletWords({{0.5}}));
   const Scratch scratch;
   io::save(scratch / "fit", fit(model, {.sweeps = 2}));
   std::string bytes = scratch.bytes("fit");
-  bytes[8] = static_cast<char>(GENERATE(1, 2));
+  bytes[8] = static_cast<char>(GENERATE(1, 2, 3));
   Fit loaded = start_fit(model);
   io::load(scratch.write("fit", with_checksum(bytes)), loaded);
   loaded.trace.relabel({1, 0});

@@ -76,7 +76,7 @@ TEST_CASE("a file that is cut, altered, newer or of another corpus is refused by
 }
 
 TEST_CASE("runs of each format version open whole") {
-  const auto version = GENERATE(1, 2);
+  const auto version = GENERATE(1, 2, 3);
   const auto check = [&](auto run, const std::string& name) {
     const Scratch scratch;
     std::filesystem::copy(concat(BAYESTEXT_SOURCE "/tests/saved/", version, '/', name),
@@ -84,7 +84,10 @@ TEST_CASE("runs of each format version open whole") {
     io::load(scratch / "old", run);
     CHECK(run.fit.posterior.draws() == 2);
     CHECK_THAT(run.model.log_joint(), WithinRel(run.fit.trace["log_joint"][9], 1e-5));
-    CHECK(std::ranges::includes(arrays_in(saved_bytes(run)), arrays_in(scratch.bytes("old"))));
+    // Format 2 alone held which components a trace follows, and the model knows that.
+    auto old = arrays_in(scratch.bytes("old"));
+    std::erase_if(old, [](const std::string& array) { return array.contains("trace/components"); });
+    CHECK(std::ranges::includes(arrays_in(saved_bytes(run)), old));
   };
   check(TinyEventRun(), "event_run.bin");
   check(TinyPostRun(), "post_run.bin");

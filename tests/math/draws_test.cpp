@@ -33,7 +33,7 @@ TEST_CASE("a half turn keeps any weights, and stays put less often than a fresh 
     picker.weigh([&](Index v) { return simd::load(as_span(floats), v); });
     constexpr Index points = 2000;
     Eigen::ArrayXXd flows = Eigen::ArrayXXd::Zero(size, size);
-    const float turn = HalfTurn::random_turn(draw_uniform<float>(rng));
+    const float turn = Overrelaxation::random_turn(draw_uniform<float>(rng));
     for (Index from = 0; from < size; ++from) {
       for (Index i = 0; i < points; ++i) {
         flows(picker.pick(from, {(static_cast<float>(i) + 0.5F) / points, turn}), from) +=

@@ -2,14 +2,16 @@
 // move between one process and many.
 
 #include <bayestext/analysis/held_out_tokens.hpp>
+#include <bayestext/events/simulation.hpp>
 #include <bayestext/io/saved_state.hpp>
-#include <bayestext/models/simulation.hpp>
 #include <bayestext/mpi/world.hpp>
 #include <bayestext/run/fit.hpp>
 
 #include <iostream>
 
 #include "../../examples/new_models/drifting_threads.hpp"
+#include "../../examples/new_models/grouped_words.hpp"
+#include "../../examples/new_models/labelled.hpp"
 #include "../../examples/new_models/mean_reverting.hpp"
 #include "../../examples/new_models/regression.hpp"
 
@@ -27,14 +29,21 @@ void compare(const char* name, const Team& team, const Corpus& whole, const Make
     HeldOutTokens second(tokens);
     run(alone, {.sweeps = 6}, first);
     run(shared, {.sweeps = 6}, second);
-    if (gather(team, shared.assignments()) != alone.assignments() ||
-        shared.log_joint() != alone.log_joint() ||
+    std::vector<Component> all;
+    team.reduce([&] { all.append_range(shared.assignments()); }, all);
+    if (all != alone.assignments() || shared.log_joint() != alone.log_joint() ||
         first.score().log_likelihood != second.score().log_likelihood) {
       fail(name, " differs ", when);
     }
   };
   if (shared.corpus().tokens() > whole.tokens() / 2) fail(name, " has most tokens on one rank");
   require_same("from the start");
+
+  const auto scores = [&](auto& model) {
+    const Posterior posterior = fit(model, {.sweeps = 2}).posterior;
+    return Inferrer(model.prior(), posterior).completion(whole, {.sweeps = 2}).log_likelihood;
+  };
+  if (scores(shared) != scores(alone)) fail(name, " scores new documents differently");
 
   shared.sweep();
   io::save({"shared.bin", team}, shared);
@@ -84,8 +93,13 @@ int main() try {
   std::vector<WordId> words(corpus.tokens());
   for (WordId& word : words) word = static_cast<WordId>(draw_below(50, rng));
   corpus = corpus.with_words(std::move(words));
-  Eigen::MatrixXd covariates = Eigen::MatrixXd::Ones(corpus.contexts(), 2);
-  covariates.col(1).setLinSpaced(-1, 1);
+  std::vector<double> ages;
+  std::vector<std::string> tags;
+  for (Index c = 0; c < corpus.contexts(); ++c) {
+    ages.push_back(draw_normal(rng));
+    tags.emplace_back(std::array{"a", "b c", "", "c"}[4 * c / corpus.contexts()]);
+  }
+  corpus = corpus.with_columns(Columns().add_numbers("age", ages).add_texts("tags", tags));
 
   const auto with_mean = [](const auto& mean) {
     return [mean](const Corpus& own) {
@@ -93,10 +107,24 @@ int main() try {
     };
   };
   compare("Mean reversion", team, corpus, with_mean(examples::MeanReverting(0.7, 0.3)));
-  compare("Regression", team, corpus, with_mean(examples::Regression(covariates)));
+  compare("Regression", team, corpus, with_mean(examples::Regression{{"age"}}));
+  compare("Labelled LDA", team, corpus,
+          [](const Corpus& own) { return Admixture(own, examples::Labelled{{"a", "b", "c"}}); });
+  compare("Words by group", team, corpus, [](const Corpus& own) {
+    return Admixture(own, Dirichlet({3}), examples::GroupedWords{"tags"});
+  });
   compare("Drifting threads", team, corpus,
           [](const Corpus& own) { return examples::make_drifting_threads(own, 3, 2); });
   require_refusal_of_what_differs_between_ranks(team, corpus);
+
+  Corpus documents = join_ranks(team, team.is_first() ? corpus.with_labels(tags) : Corpus());
+  documents = without_documents(documents, std::vector<Index>{0});
+  io::save({"columns.bin", team}, documents);
+  io::load({"columns.bin", team}, documents);
+  const Range own = documents.own_contexts();
+  if (!std::ranges::equal(documents.columns().numbers("age"),
+                          std::span(ages).subspan(own.begin + 1, own.size())))
+    fail("a column did not follow its documents");
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

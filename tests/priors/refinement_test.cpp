@@ -3,8 +3,8 @@
 #include "support/check.hpp"
 #include "support/data.hpp"
 
-#include <bayestext/analysis/forecast_filter.hpp>
 #include <bayestext/analysis/share_intervals.hpp>
+#include <bayestext/events/forecast_filter.hpp>
 #include <bayestext/testing/enumeration.hpp>
 
 #include <limits>

@@ -62,8 +62,8 @@ struct TurnsFromTheFront : ReferenceSweep {
         weights[k] *= static_cast<float>(words.predictive(word, k));
       std::swap(weights[0], weights[own]);
       normalise(as_span(weights));
-      const HalfTurn step{draw_uniform<float>(rng),
-                          HalfTurn::random_turn(draw_uniform<float>(rng))};
+      const Overrelaxation step{draw_uniform<float>(rng),
+                                Overrelaxation::random_turn(draw_uniform<float>(rng))};
       const Index place = pick(weights, step.from(0, weights[0], 1)[0]);
       if (place != 0) own = static_cast<Component>(place == own ? 0 : place);
       ++assignments.context_counts[context][own];

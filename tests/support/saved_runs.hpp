@@ -3,10 +3,10 @@
 // Small runs that use every kind of saved state. tests/saved/ holds files made from them, so their
 // data and options must stay as they are.
 
-#include <bayestext/analysis/curve_draws.hpp>
-#include <bayestext/analysis/impurity.hpp>
 #include <bayestext/analysis/share_intervals.hpp>
 #include <bayestext/bayestext.hpp>
+#include <bayestext/events/curve_draws.hpp>
+#include <bayestext/events/impurity.hpp>
 
 namespace bayestext::test {
 
@@ -29,8 +29,8 @@ struct TinyEventRun {
   NewEvents scores{events, log};
   Impurity impurity{scale};
 
-  void advance(const Stretch& stretch) {
-    continue_fit(model, fit, stretch, curves, scores, impurity);
+  void advance(const RunExtent& extent) {
+    continue_fit(model, fit, extent, curves, scores, impurity);
   }
 
   void state(State& state) {
@@ -55,7 +55,7 @@ struct TinyPostRun {
   Fit fit = start_fit(model, {.sweeps = 10, .warmup = 8});
   ShareIntervals intervals{corpus.contexts(), {2, 4}, 32};
 
-  void advance(const Stretch& stretch) { continue_fit(model, fit, stretch, intervals); }
+  void advance(const RunExtent& extent) { continue_fit(model, fit, extent, intervals); }
 
   void state(State& state) {
     state("model", model);

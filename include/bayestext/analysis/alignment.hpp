@@ -5,10 +5,9 @@
 
 #include <Eigen/Core>
 
-#include <algorithm>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// How one chain's components answer to another's.
 struct Alignment {
@@ -44,4 +43,4 @@ inline Alignment align(const Posterior& chain, const Posterior& reference) {
   return alignment;
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

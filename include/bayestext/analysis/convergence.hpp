@@ -4,13 +4,13 @@
 #include <bayestext/analysis/pooling.hpp>
 
 #include <algorithm>
-#include <iomanip>
+#include <format>
 #include <numeric>
 #include <span>
 #include <string>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// A quantity counts as converged below this R-hat, and from this effective sample size on.
 inline constexpr double converged_rhat = 1.05;
@@ -18,8 +18,9 @@ inline constexpr double enough_ess = 100;
 
 struct NamedDiagnostics : Diagnostics {
   std::string name;
-  /// The component that it follows.
-  Index component = no_component;
+  /// Of the parameter that it is an entry of.
+  std::string parameter = {};
+  bool follows_components = false;
 
   [[nodiscard]] bool converged() const {
     return rhat < converged_rhat && std::min(bulk_ess, tail_ess) >= enough_ess;
@@ -43,20 +44,19 @@ inline std::vector<NamedDiagnostics> diagnose_parameters(const PooledFit& fit) {
   Index length = limits::sweeps;
   for (const Trace& trace : fit.traces) length = std::min(length, trace.sweeps() - trace.warmup());
   if (length < 4) return parameters;
-  for (Index column = 0; const std::string& name : fit.traces.front().names()) {
-    const Index component = fit.traces.front().components()[column];
-    const std::vector<Index>& chains =
-        component != no_component ? fit.modes.front().chains : everyone;
-    Draws draws(length, std::ssize(chains));
-    for (Index i = 0; i < draws.cols(); ++i) {
-      const Trace& trace = fit.traces[chains[i]];
-      draws.col(i) = trace.table().col(column).segment(trace.warmup(), length);
-    }
-    ++column;
-    if (!is_sampler_statistic(name) && draws.minCoeff() < draws.maxCoeff()) {
-      parameters.push_back({diagnose(draws), name, component});
-    }
-  }
+  fit.traces.front().parameters().for_each_entry(
+      [&](const Parameter& own, Index entry, Index column) {
+        const std::vector<Index>& chains =
+            own.follows_components() ? fit.modes.front().chains : everyone;
+        Draws draws(length, std::ssize(chains));
+        for (Index i = 0; i < draws.cols(); ++i) {
+          const Trace& trace = fit.traces[chains[i]];
+          draws.col(i) = trace.column(column, trace.warmup()).head(length);
+        }
+        if (own.role == Role::posterior && draws.minCoeff() < draws.maxCoeff())
+          parameters.push_back(
+              {diagnose(draws), own.name_of(entry), own.name, own.follows_components()});
+      });
   return parameters;
 }
 
@@ -65,17 +65,14 @@ inline std::vector<NamedDiagnostics> diagnose_parameters(const PooledFit& fit) {
 inline void describe_parameters(Convergence& result) {
   std::vector<std::string> good;
   std::vector<std::string> bad;
-  const auto stem = [](const NamedDiagnostics& p) {
-    return p.component == no_component ? p.name : std::string(stem_of(p.name));
-  };
   for (auto first = result.parameters.begin(), end = first; first != result.parameters.end();
        first = end) {
     end = std::find_if(first, result.parameters.end(),
-                       [&](const auto& p) { return stem(p) != stem(*first); });
+                       [&](const auto& p) { return p.parameter != first->parameter; });
     const std::span group(first, end);
     const auto failing = std::ranges::count_if(group, [](const auto& p) { return !p.converged(); });
     if (failing == 0) {
-      good.push_back(stem(*first));
+      good.push_back(first->parameter);
       continue;
     }
     double rhat = 0;
@@ -85,9 +82,9 @@ inline void describe_parameters(Convergence& result) {
       ess = std::min({ess, p.bulk_ess, p.tail_ess});
     }
     bad.push_back(
-        concat(stem(*first), " (",
+        concat(first->parameter, " (",
                group.size() > 1 ? concat(failing, " of ", group.size(), ", at worst ") : "",
-               "R-hat ", std::fixed, std::setprecision(2), rhat, ", ESS ", std::lround(ess), ')'));
+               std::format("R-hat {:.2f}, ESS {:.0f})", rhat, ess)));
   }
   if (!good.empty()) result.verdict.push_back("Converged: " + joined(good) + '.');
   if (!bad.empty()) {
@@ -138,4 +135,4 @@ inline Convergence assess_convergence(const PooledFit& fit) {
   return result;
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

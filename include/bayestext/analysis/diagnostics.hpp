@@ -17,7 +17,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// A row for each draw and a column for each chain.
 using Draws = Eigen::ArrayXXd;
@@ -225,4 +225,4 @@ inline Diagnostics diagnose(const Draws& draws) {
           diagnoser.bulk_ess(), diagnoser.tail_ess(), diagnoser.mcse()};
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -1,20 +1,21 @@
 #pragma once
 
-#include <bayestext/core/parallel.hpp>
+#include <bayestext/core/sorting.hpp>
 #include <bayestext/math/rows.hpp>
+#include <bayestext/parallel/threads.hpp>
+#include <bayestext/priors/word_factor.hpp>
 #include <bayestext/run/run.hpp>
 #include <bayestext/sweeps/grid.hpp>
 
 #include <Eigen/Core>
 
-#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <tuple>
 #include <utility>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 struct HeldOutScore {
   /// In nats, summed over the tokens that were scored.
@@ -41,13 +42,13 @@ struct HeldOutScore {
 };
 
 /// An observer that scores further tokens of the training contexts, under any model:
-/// the log of the mean over draws of sum_k theta_k phi_kw. On a team, every rank takes all the
-/// tokens, with the contexts of all ranks numbered together.
+/// the log of the mean over draws of sum_k theta_k phi_kw. Every process takes all the
+/// tokens, with contexts numbered as in the whole corpus.
 class HeldOutTokens {
  public:
   explicit HeldOutTokens(std::vector<Token> tokens)
       : tokens_(std::move(tokens)), sums_(Eigen::ArrayXd::Zero(std::ssize(tokens_))) {
-    std::ranges::sort(tokens_, {}, [](const Token& t) { return std::tie(t.context, t.word); });
+    sort_by(tokens_, [](const Token& t) { return std::tie(t.context, t.word); });
   }
 
   template <class Model>
@@ -65,11 +66,11 @@ class HeldOutTokens {
         if (i == part.begin || context != tokens_[i - 1].context) {
           model.shares(context - own.begin, as_span(shares));
         }
-        model.words().counts().predictive(word, as_span(likelihood));
+        word_weights(model.words(), word, context - own.begin, as_span(likelihood));
         draw[i] = (shares * likelihood).sum();
       }
     });
-    model.corpus().team().combine(draw);
+    model.corpus().reduce(draw);
     sums_ += draw.cast<double>();
   }
 
@@ -97,4 +98,4 @@ class HeldOutTokens {
   Index draws_ = 0;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

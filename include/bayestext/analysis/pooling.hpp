@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bayestext/analysis/alignment.hpp>
+#include <bayestext/core/sorting.hpp>
 #include <bayestext/run/fit.hpp>
 
 #include <algorithm>
@@ -9,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// Chains that found the same components, and their pooled posterior means.
 struct Mode {
@@ -50,9 +51,8 @@ inline std::vector<std::vector<Index>> group_chains(const std::vector<Fit>& fits
     });
     (group == groups.end() ? groups.emplace_back() : *group).push_back(i);
   }
-  std::ranges::sort(groups, {}, [](const auto& chains) {
-    return std::pair(-std::ssize(chains), chains.front());
-  });
+  sort_by(groups,
+          [](const auto& chains) { return std::pair(-std::ssize(chains), chains.front()); });
   return groups;
 }
 
@@ -101,4 +101,4 @@ Mergeable pooled(std::vector<Mergeable> observers, const PooledFit& fit) {
   return all;
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

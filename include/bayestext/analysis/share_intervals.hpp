@@ -1,7 +1,7 @@
 #pragma once
 
-#include <bayestext/core/parallel.hpp>
 #include <bayestext/math/rng.hpp>
+#include <bayestext/parallel/threads.hpp>
 #include <bayestext/priors/context_prior.hpp>
 #include <bayestext/run/kept_draws.hpp>
 
@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// An observer for central posterior intervals of each context's shares. It draws the shares
 /// themselves, which vary more than their means do. The prior needs a `draw_shares` member.
@@ -26,7 +26,7 @@ class ShareIntervals {
         std::clamp<Index>(fit, 64, 256) / require_at_least("the number of chains", chains, 1), 1);
   }
 
-  /// For the model's own corpus, which may be on a team.
+  /// For the model's own corpus, which may be divided among processes.
   ShareIntervals(const Corpus& corpus, Range components, Index chains = 1)
       : ShareIntervals(corpus.all_contexts(), components, chains) {
     contexts_ = corpus.contexts();
@@ -109,4 +109,4 @@ class ShareIntervals {
   KeptDraws draws_;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -9,13 +9,17 @@
 #include <span>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// How many of a context's tokens are in each of two families of components.
 struct FamilyCounts {
   Count first = 0;
   Count second = 0;
 };
+
+inline FamilyCounts family_counts(std::span<const Count> counts, Index split) {
+  return {as_array(counts.first(split)).sum(), as_array(counts.subspan(split)).sum()};
+}
 
 struct SwitchDraw {
   bool first = true;
@@ -73,4 +77,4 @@ class BetaSwitch {
   double b_;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

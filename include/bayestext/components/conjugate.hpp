@@ -8,7 +8,7 @@
 #include <cmath>
 #include <string_view>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// A normal distribution, or one for each lane if `Value` is a vector.
 template <class Value = double>
@@ -112,4 +112,4 @@ double draw_within_limits(const Distribution& distribution, double current, Engi
   return current;
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -4,10 +4,9 @@
 #include <bayestext/math/special.hpp>
 
 #include <array>
-#include <cmath>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// How often each positive count occurs. A symmetric Dirichlet's likelihood needs nothing else.
 class CountHistogram {
@@ -54,4 +53,4 @@ class CountHistogram {
   std::vector<Entry> large_;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

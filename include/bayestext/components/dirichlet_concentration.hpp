@@ -17,7 +17,7 @@
 #include <span>
 #include <utility>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// The number of tables that `customers` open in a Chinese restaurant of concentration `alpha`,
 /// where `seated` are already sitting.
@@ -74,4 +74,4 @@ inline void draw_concentration(Eigen::ArrayXd& alpha, const Eigen::ArrayXd& evid
   }
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -2,21 +2,20 @@
 
 #include <bayestext/components/count_histogram.hpp>
 #include <bayestext/core/error.hpp>
-#include <bayestext/core/parallel.hpp>
 #include <bayestext/math/draws.hpp>
 #include <bayestext/math/row_loops.hpp>
 #include <bayestext/math/rows.hpp>
 #include <bayestext/math/special.hpp>
+#include <bayestext/parallel/threads.hpp>
 
 #include <Eigen/Core>
 
 #include <algorithm>
 #include <concepts>
 #include <span>
-#include <utility>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// Word counts of several components, whose word distributions are integrated out.
 /// The prior of word w in component k is `per_word(k)`, plus whatever `add_prior` gave it.
@@ -63,7 +62,7 @@ class DirichletMultinomial {
   void relabel(std::span<const Index> order) {
     require_size("the order of components", std::ssize(order), components());
     counts_.reorder_columns(order);
-    std::ranges::transform(order, totals_.begin(), [old = totals_](Index k) { return old[k]; });
+    reorder_columns(totals(), order, components());
   }
 
   void clear() {
@@ -80,7 +79,7 @@ class DirichletMultinomial {
     if (extra_row_[word] == 0) {
       extra_row_[word] = static_cast<WordId>(extras_.size());
       extras_.emplace_back(components());
-      raised_words_.push_back(word);
+      seeded_words_.push_back(word);
     }
     extras_[extra_row_[word]][k] += extra;
     extra_mass_[k] += extra;
@@ -150,7 +149,7 @@ class DirichletMultinomial {
       double total = histogram.log_rising_sum(per_word);
       for (Index k = family.begin; k < family.end; ++k) {
         total -= log_rising(mass_with(per_word, k), totals_[k]);
-        for (const WordId w : raised_words_) {
+        for (const WordId w : seeded_words_) {
           if (count(w, k) > 0) total += log_rising(per_word + extra(w, k), count(w, k));
         }
       }
@@ -171,9 +170,9 @@ class DirichletMultinomial {
 
   [[nodiscard]] bool has_extra_prior(Index k) const { return extra_mass_[k] > 0; }
   /// The words that `add_prior` was called for.
-  [[nodiscard]] std::span<const WordId> raised_words() const { return raised_words_; }
-  /// For each word, 0 or one more than its place in `raised_words`.
-  [[nodiscard]] std::span<const WordId> raised_places() const { return extra_row_; }
+  [[nodiscard]] std::span<const WordId> seeded_words() const { return seeded_words_; }
+  /// For each word, 0 or one more than its place in `seeded_words`.
+  [[nodiscard]] std::span<const WordId> seeded_places() const { return extra_row_; }
 
   /// The counts, a row for each word. A sweep that writes here also sets `totals`.
   [[nodiscard]] Rows<Count>& table() { return counts_; }
@@ -217,7 +216,7 @@ class DirichletMultinomial {
   std::vector<double> extra_mass_;
   std::vector<WordId> extra_row_;
   std::vector<std::vector<double>> extras_;  // Row 0 is zeros, shared by ordinary words.
-  std::vector<WordId> raised_words_;
+  std::vector<WordId> seeded_words_;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -14,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// A table with a row for each step and a column for each series. One number, one row or one
 /// column stands for all; a list is a column.
@@ -112,8 +112,8 @@ class Ffbs {
   [[nodiscard]] Eigen::Array<Real, Eigen::Dynamic, 1> log_likelihood() const {
     std::vector<Value> sums(model_.columns());
     KalmanPasses<Value>().filter(model_, [&](Index, Index j, const auto& state, const auto& seen) {
-      const Surprise<Value> surprise(state, seen);
-      const Value term = surprise.misfit + simd::log(surprise.widening / seen.precision) +
+      const Innovation<Value> innovation(state, seen);
+      const Value term = innovation.misfit + simd::log(innovation.widening / seen.precision) +
                          static_cast<Real>(log_two_pi);
       sums[j] -= seen.precision > 0 ? term / 2 : Value{};
     });
@@ -303,4 +303,4 @@ class Ffbs {
 template <std::floating_point Real = double>
 using FfbsLanes = Ffbs<Real, simd::Vector<Real>>;
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -9,7 +9,7 @@
 #include <concepts>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// next = coefficient * state + offset + N(0, variance)
 template <class Value>
@@ -61,11 +61,11 @@ template <class Pair>
 /// The two terms of -2 log p(observation | earlier ones) that depend on the predicted state:
 /// `misfit + log(widening)`. The rest is log(2 pi / precision).
 template <class Value>
-struct Surprise {
+struct Innovation {
   Value misfit;
   Value widening;
 
-  Surprise(const Normal<Value>& predicted, const Observation<Value>& seen)
+  Innovation(const Normal<Value>& predicted, const Observation<Value>& seen)
       : misfit(seen.value - predicted.mean), widening(1 + (predicted.variance * seen.precision)) {
     misfit *= misfit * seen.precision / widening;
   }
@@ -89,11 +89,12 @@ concept KalmanModel = requires(const Model& model, Index t, Index column) {
 template <class Value>
 class KalmanPasses {
  public:
-  /// Calls `visit(t, column, predicted, observation)` along the way, for likelihoods.
-  template <KalmanModel<Value> Model, class Visit>
+  /// Calls `visit(t, column, predicted, observation)` along the way, for likelihoods. If those are
+  /// all that is wanted, `Keep` may be false, and each step's states replace the last.
+  template <bool Keep = true, KalmanModel<Value> Model, class Visit>
   [[gnu::flatten]] void filter(const Model& model, const Visit& visit) {
     columns_ = model.columns();
-    make_room(states_, model.steps() * columns_);
+    make_room(states_, (Keep ? model.steps() : 1) * columns_);
     Normal<Value>* state = states_.data();
     const Index columns = columns_;
     const auto take = [&](Index t, Index j, const Normal<Value>& predicted) {
@@ -103,8 +104,9 @@ class KalmanPasses {
     };
     for (Index j = 0; j < columns; ++j) take(0, j, model.first(j));
     for (Index t = 1, steps = model.steps(); t < steps; ++t) {
+      if (!Keep) state -= columns;
       for (Index j = 0; j < columns; ++j)
-        take(t, j, model.transition(t, j).predict(state[-columns]));
+        take(t, j, model.transition(t, j).predict(state[Keep ? -columns : 0]));
     }
   }
 
@@ -161,4 +163,4 @@ class KalmanPasses {
   Index columns_ = 0;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -13,7 +13,7 @@
 #include <concepts>
 #include <span>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// The negative Hessian of the log target, diag(diagonal) - n theta theta'.
 struct LogisticNormalCurvature {
@@ -167,4 +167,4 @@ class IndependenceLaplace {
 using DiagonalLaplace = IndependenceLaplace<DiagonalCovariance>;
 using FullLaplace = IndependenceLaplace<FullCovariance>;
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

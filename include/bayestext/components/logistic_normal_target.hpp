@@ -11,7 +11,7 @@
 #include <concepts>
 #include <span>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// The posterior of one context's eta: N(eta | mean, 1 / precision) Mult(counts | softmax(eta)).
 /// It views its three arrays and owns none.
@@ -93,4 +93,4 @@ Acceptance step_eta(Step& step, Values& eta,
   return step(std::span(&context, 1), engine);
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

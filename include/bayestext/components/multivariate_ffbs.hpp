@@ -14,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 template <std::floating_point Real = double>
 struct MultivariateNormal {
@@ -195,4 +195,4 @@ class MultivariateFfbs {
   double log_likelihood_ = 0;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

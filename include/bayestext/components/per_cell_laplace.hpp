@@ -8,11 +8,10 @@
 #include <bayestext/math/row_loops.hpp>
 #include <bayestext/math/softmax.hpp>
 
-#include <bit>
 #include <span>
 #include <tuple>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 namespace detail {
 
 /// The stages of a batch's update, and their scratch space.
@@ -60,28 +59,23 @@ class PerCellUpdate {
   [[nodiscard]] Real& of(Index i, ContextField name) { return contexts_.padded(name)[i]; }
 
   void summarise(Batch batch) {
-    const Index size = cells_.columns();
     for (Index i = 0; i < std::ssize(batch); ++i) of(i, peak) = largest_of<Real>(batch[i].eta);
     for (Index i = 0; i < std::ssize(batch); ++i) {
       const std::span<Real> eta = batch[i].eta;
       const LogisticNormalTarget<Real> target = batch[i].target;
-      const Real highest = of(i, peak);
       Real* exponentials = cells(i, weight);
-      std::array<Vector, 4> sums{};
-      simd::for_each_vector<Real>(size, [&](auto part) {
+      std::array<Vector, 3> sums{};
+      of(i, weights) = sum_exponentials<Real>(eta, of(i, peak), [&](auto part, Vector exponential) {
         const Vector values = part.load(eta.data());
         const Vector precisions = part.load(target.precision.data());
-        const Vector exponential = part.keep(simd::exp(values - highest));
         simd::store(exponentials, part.v, exponential);
-        sums[0] += exponential;
-        sums[1] += part.load_counts(target.counts.data());
-        sums[2] -= precisions * (values - part.load(target.mean.data()));
-        sums[3] += precisions;
+        sums[0] += part.load_counts(target.counts.data());
+        sums[1] -= precisions * (values - part.load(target.mean.data()));
+        sums[2] += precisions;
       });
-      of(i, weights) = simd::sum(sums[0]);
-      of(i, tokens) = simd::sum(sums[1]);
-      of(i, pull) = simd::sum(sums[2]);
-      of(i, stiffness) = simd::sum(sums[3]);
+      of(i, tokens) = simd::sum(sums[0]);
+      of(i, pull) = simd::sum(sums[1]);
+      of(i, stiffness) = simd::sum(sums[2]);
     }
   }
 
@@ -179,4 +173,4 @@ class PerCellLaplace {
   std::tuple<detail::PerCellUpdate<float>, detail::PerCellUpdate<double>> updates_;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// The log u of a context without tokens, whose rates are zero as nearly as a float allows.
 template <std::floating_point Real>
@@ -157,4 +157,4 @@ class PoissonCells {
 };
 
 }  // namespace detail
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -3,12 +3,11 @@
 #include <bayestext/core/error.hpp>
 #include <bayestext/math/draws.hpp>
 
-#include <algorithm>
 #include <cmath>
 #include <concepts>
 #include <limits>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 struct SliceOptions {
   /// The first interval and each step outward. With `log_scale`, in log x.
@@ -72,4 +71,4 @@ Real slice_sample(Real x, const LogDensity& log_density, Engine& engine,
   return log_y == log_x ? x : static_cast<Real>(std::exp(log_y));
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <bayestext/core/types.hpp>
+
 #include <algorithm>
 #include <string>
 #include <string_view>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 inline bool is_ascii(std::string_view text) {
   return std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
@@ -16,4 +18,4 @@ inline std::string ascii_lower(std::string_view text) {
   return lower;
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

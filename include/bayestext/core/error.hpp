@@ -4,7 +4,6 @@
 
 #include <cmath>
 #include <functional>
-#include <locale>
 #include <sstream>
 #include <stdexcept>
 #include <string>
@@ -20,13 +19,46 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Joins text and numbers, whatever the global locale.
-template <class... Parts>
-[[gnu::noinline]] std::string concat(const Parts&... parts) {
+}  // namespace bayestext
+
+namespace bayestext::inline BAYESTEXT_WIDTH {
+
+namespace detail {
+
+/// Anything that a stream takes. Messages are many, and this way they share one body.
+struct Printable {
+  Printable(const char* text) : value(text), print(print_text) {}
+  template <class T>
+    requires(!std::is_convertible_v<const T&, const char*>)
+  Printable(const T& own)
+      : value(&own),
+        print([](std::ostream& out, const void* any) { out << *static_cast<const T*>(any); }) {}
+
+  static void print_text(std::ostream& out, const void* text) {
+    out << static_cast<const char*>(text);
+  }
+
+  const void* value;
+  void (*print)(std::ostream&, const void*);
+};
+
+[[gnu::noinline]] inline std::string print_all(std::initializer_list<Printable> parts) {
   std::ostringstream out;
   out.imbue(std::locale::classic());
-  (out << ... << parts);
+  for (const Printable& part : parts) part.print(out, part.value);
   return out.str();
+}
+
+[[noreturn, gnu::cold, gnu::noinline]] inline void raise(std::initializer_list<Printable> parts) {
+  throw Error(print_all(parts));
+}
+
+}  // namespace detail
+
+/// Joins text and numbers, whatever the global locale.
+template <class... Parts>
+std::string concat(const Parts&... parts) {
+  return detail::print_all({parts...});
 }
 
 /// `show(item)` for each item, with `separator` between them.
@@ -42,7 +74,7 @@ std::string joined(const Items& items, std::string_view separator = ", ", const 
 
 template <class... Parts>
 [[noreturn, gnu::cold]] void fail(const Parts&... parts) {
-  throw Error(concat(parts...));
+  detail::raise({parts...});
 }
 
 /// Returns `value` if it lies in [low, high]. NaN never does.
@@ -87,4 +119,4 @@ inline void require_size(std::string_view name, Index size, Index expected) {
   if (size != expected) fail(name, " has ", size, " entries; expected ", expected);
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// Numbers distinct pairs of 32-bit values from 0, in the order of their first `add`. It is looked
 /// up for every token, where `std::unordered_map` takes several times as long.
@@ -52,4 +52,4 @@ class PairIndex {
   Id size_ = 0;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

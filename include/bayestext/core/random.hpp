@@ -7,7 +7,16 @@
 #include <array>
 #include <cstdint>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
+
+struct ChainOptions {
+  std::uint64_t seed = 1;
+  /// Chains with one seed and different numbers are unrelated.
+  Index chain = 0;
+  /// 0 takes as many cores as the job can use, or one while that is faster.
+  /// The results do not depend on it.
+  Index threads = 0;
+};
 
 /// Names a random stream. Work that is keyed by what it is, and not by who runs it, gives the same
 /// bits on any number of threads.
@@ -50,4 +59,4 @@ struct Xoshiro {
   static Word rotate(Word word, unsigned left) { return (word << left) | (word >> (Bits - left)); }
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// What was skipped or repaired on the way in, and how often, such as "Blank rows skipped".
 using Remarks = std::map<std::string, Index>;
@@ -15,4 +15,4 @@ inline void add_remark(Remarks* remarks, const std::string& what, Index count = 
   if (remarks != nullptr && count > 0) (*remarks)[what] += count;
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

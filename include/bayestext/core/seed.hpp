@@ -5,7 +5,7 @@
 #include <compare>
 #include <string>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// A term that speaks for the component of that name.
 struct Seed {
@@ -20,4 +20,4 @@ struct Seed {
   }
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

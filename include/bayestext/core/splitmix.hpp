@@ -1,8 +1,10 @@
 #pragma once
 
+#include <bayestext/core/types.hpp>
+
 #include <cstdint>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// Vigna's SplitMix64: advances `state` and returns its hash.
 inline std::uint64_t splitmix(std::uint64_t& state) {
@@ -13,4 +15,4 @@ inline std::uint64_t splitmix(std::uint64_t& state) {
   return bits ^ (bits >> 31U);
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

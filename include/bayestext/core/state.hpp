@@ -2,7 +2,6 @@
 
 #include <bayestext/core/error.hpp>
 #include <bayestext/core/splitmix.hpp>
-#include <bayestext/core/team.hpp>
 
 #include <algorithm>
 #include <array>
@@ -10,8 +9,8 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <map>
+#include <numeric>
 #include <optional>
 #include <span>
 #include <string>
@@ -20,12 +19,12 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 class State;
 
 /// Of the files that this release saves. It opens those of every earlier one.
-inline constexpr std::uint32_t state_format_version = 2;
+inline constexpr std::uint32_t state_format_version = 3;
 
 /// Lists what it needs to go on, once, for saving and for loading:
 ///
@@ -48,24 +47,23 @@ class State {
     virtual Index open(const std::string& name, Type type, Index count) = 0;
     /// Writes or reads its next bytes.
     virtual void transfer(std::span<std::byte> bytes) = 0;
-    /// Calls `transfers` for this rank's stretch of the array, which starts `offset` bytes in.
-    virtual void in_stretch(Index /*offset*/, const std::function<void()>& transfers) {
-      transfers();
-    }
+    /// Calls `transfers` for this process's slice of the array, which starts `offset` bytes in.
+    virtual void in_slice(Index /*offset*/, FunctionRef<void()> transfers) { transfers(); }
+    /// The processes that share the store: their number, this one's place, and their `value`s.
+    [[nodiscard]] virtual Index parts() const { return 1; }
+    [[nodiscard]] virtual Index part() const { return 0; }
+    [[nodiscard]] virtual std::vector<Index> each(Index value) const { return {value}; }
     /// The arrays that can be loaded; 0 when saving.
     [[nodiscard]] virtual Index arrays() const = 0;
     [[nodiscard]] virtual std::uint32_t format() const { return state_format_version; }
   };
 
-  State(Store& store, bool loading, const Team& team = {})
-      : store_(&store), loading_(loading), team_(team) {}
+  State(Store& store, bool loading) : store_(&store), loading_(loading) {}
 
   /// Whether values are being replaced, so that what follows from them must be recomputed.
   [[nodiscard]] bool loading() const { return loading_; }
   /// The store's format version. A value that a later one added is not there to load.
   [[nodiscard]] std::uint32_t format() const { return store_->format(); }
-  /// The ranks that share the store.
-  [[nodiscard]] const Team& team() const { return team_; }
 
   /// Takes numbers, strings, Eigen arrays, `Stateful` objects, and vectors, maps, pairs and
   /// optionals of them. A span, or an Eigen array that is not empty, keeps its shape.
@@ -74,54 +72,69 @@ class State {
     within(name, [&] { carry(value); });
   }
 
-  /// The same for numbers that belong to contexts, tokens or series, of which each rank holds its
-  /// own. They are saved as one array, so they load on any number of ranks. `value` keeps its size.
-  /// A table is cut between its rows, or between its columns if it is column-major.
+  /// The same for numbers that belong to contexts, tokens or series, of which each process holds
+  /// its
+  /// own. They are saved as one array, so any number of processes load them. `value` keeps its
+  /// size. A table is cut between its rows, or between its columns if it is column-major.
   template <class T>
   void spread(std::string_view name, T&& value) {
-    over(team_, [&] { (*this)(name, value); });
+    divided(store_->parts(), [&] { (*this)(name, value); });
   }
 
-  /// Calls `describe` with all lists spread over `holders`: the store's team, or this rank alone.
-  void over(const Team& holders, const std::function<void()>& describe) {
-    if (!holders.alone()) require_team(holders);
-    const Team outer = std::exchange(holders_, holders);
+  /// Calls `describe` with all lists divided among `parts` processes: the store's, or this one.
+  void divided(Index parts, FunctionRef<void()> describe) {
+    if (parts > 1) require_parts(parts);
+    const Index outer = std::exchange(parts_, parts);
     describe();
-    holders_ = outer;
+    parts_ = outer;
   }
 
-  void require_team(const Team& team) const {
-    if (team.ranks() == team_.ranks()) return;
-    fail("a value of ", team.ranks(), " ranks came with a file of ", team_.ranks(),
-         "; expected {path, team} with the corpus's team");
+  void require_parts(Index parts) const {
+    if (parts == store_->parts()) return;
+    fail("a value of ", parts, " processes came with a file of ", store_->parts(),
+         "; expected both on the same ones");
   }
 
-  /// A list of numbers, of which loading gives this rank the stretch `own(saved size)`.
-  template <class Numbers, class Own>
-  void stretch(std::string_view name, Numbers& values, const Own& own) {
+  /// This process's even share of `size` items of a divided list.
+  [[nodiscard]] Range share_of(Index size) const {
+    return even_part(size, parts_, parts_ > 1 ? store_->part() : 0);
+  }
+
+  /// A measurement that differs between processes. The first one's is saved.
+  void measured(std::string_view name, double& value) {
+    auto first = std::bit_cast<double>(store_->each(std::bit_cast<Index>(value)).front());
+    (*this)(name, first);
+    if (loading_) value = first;
+  }
+
+  /// A list of numbers, of which loading gives this process the slice `own(saved size)`.
+  template <class Numbers>
+  void slice(std::string_view name, Numbers& values, FunctionRef<Range(Index)> own) {
     using Number = Numbers::value_type;
     within(name, [&] {
-      const Index count = store_->open(path_, type_of<Number>(), holders_.sum(std::ssize(values)));
+      const Index count =
+          store_->open(path_, type_of<Number>(), place(std::ssize(values), parts_).all);
       const Range range = loading_ ? own(count) : Range{0, std::ssize(values)};
       if (range.begin < 0 || range.size() < 0 || range.end > count) {
         fail("holds ", count, " values of ", path_, "; expected ", range.end);
       }
       if (loading_) values.resize(range.size());
-      transfer<Number>(holders_, range.begin,
+      transfer<Number>(parts_, range.begin,
                        [&] { store_->transfer(std::as_writable_bytes(std::span(values))); });
     });
   }
 
   /// Where items that lie end to end start, from 0, and then the end of the last. Loading gives
-  /// each rank about as many items, and returns the stretch of the store's values that they cover.
+  /// each process about as many items, and returns the slice of the store's values that they cover.
   Range starts(std::string_view name, std::vector<Index>& starts, bool saves_zero = true) {
     const Index omitted = saves_zero ? 0 : 1;
-    std::vector<Index> saved(starts.begin() + (holders_.is_first() ? omitted : 1), starts.end());
-    for (const Index before = holders_.place(starts.back()).begin; Index& start : saved)
+    std::vector<Index> saved(starts.begin() + (parts_ == 1 || store_->part() == 0 ? omitted : 1),
+                             starts.end());
+    for (const Index before = place(starts.back(), parts_).before; Index& start : saved)
       start += before;
     Range own;
-    stretch(name, saved, [&](Index count) {
-      own = holders_.part_of(count + omitted - 1);
+    slice(name, saved, [&](Index count) {
+      own = share_of(count + omitted - 1);
       return Range{std::max<Index>(own.begin - omitted, 0), own.end + 1 - omitted};
     });
     if (!loading_) return {};
@@ -153,7 +166,7 @@ class State {
   [[nodiscard]] bool checks_sampling() const { return format() >= 2 && !fitted_; }
 
   /// Calls `describe` for a prior that is only to be applied to other data, and learns no more.
-  void fitted(const std::function<void()>& describe) {
+  void fitted(FunctionRef<void()> describe) {
     const bool outer = std::exchange(fitted_, true);
     describe();
     fitted_ = outer;
@@ -161,8 +174,7 @@ class State {
 
   /// Checks that a hyperparameter is learned, or fixed, as it was. If it is learned, this calls
   /// `same_prior` under its name.
-  template <class SamePrior>
-  void same_rule(std::string_view name, bool learned, const SamePrior& same_prior) {
+  void same_rule(std::string_view name, bool learned, FunctionRef<void()> same_prior) {
     if (!checks_sampling()) return;
     within(name, [&] {
       bool saved = learned;
@@ -176,17 +188,17 @@ class State {
   }
 
   /// Checks `value(i)` for `count` values that belong to contexts or tokens, by a hash that any
-  /// number of ranks agrees on. It rounds off the last bits, in which maths libraries differ.
-  template <class Value>
-  void same_spread(std::string_view name, Index count, const Value& value, std::string_view cause) {
-    const auto first = static_cast<std::uint64_t>(team_.place(count).begin);
+  /// number of processes agrees on. It rounds off the last bits, in which maths libraries differ.
+  void same_spread(std::string_view name, Index count, FunctionRef<float(Index)> value,
+                   std::string_view cause) {
+    const auto first = static_cast<std::uint64_t>(place(count, store_->parts()).before);
     std::uint64_t own = 0;
     for (Index i = 0; i < count; ++i) {
       const std::uint64_t rounded = (std::bit_cast<std::uint32_t>(value(i)) + 32U) >> 6U;
       std::uint64_t key = ((first + static_cast<std::uint64_t>(i)) << 26U) | rounded;
       if (rounded != 0) own += splitmix(key);
     }
-    team_.add_up(std::span(&own, 1));
+    own = static_cast<std::uint64_t>(place(static_cast<Index>(own), store_->parts()).all);
     within(name, [&] {
       std::uint64_t saved = own;
       carry(saved);
@@ -195,31 +207,47 @@ class State {
   }
 
   /// Carries a table of `own` shape, whose rows `row(i)` gives as spans. If that shape is empty,
-  /// loading calls `reshape` with the saved one. Ranks divide it along the side `cut`.
-  template <class Number, class Reshape, class Row>
-  void table(std::array<Index, 2> own, const Reshape& reshape, const Row& row, Index cut = 0) {
+  /// loading calls `reshape` with the saved one. Processes divide it along the side `cut`.
+  template <class Number>
+  void table(std::array<Index, 2> own, FunctionRef<void(std::array<Index, 2>)> reshape,
+             FunctionRef<std::span<Number>(Index)> row, Index cut = 0) {
     std::array<Index, 2> shape = own;
-    shape[cut] = holders_.sum(own[cut]);
+    shape[cut] = place(own[cut], parts_).all;
     std::array<Index, 2> saved = shape;
-    within("shape", [&] { carry_numbers(std::span<Index>(saved), Team()); });
+    within("shape", [&] { carry_numbers(std::span<Index>(saved), 1); });
     const Index count = store_->open(path_, type_of<Number>(), shape[0] * shape[1]);
     const bool whole = saved[1] > 0 ? count % saved[1] == 0 && count / saved[1] == saved[0]
                                     : count == 0 && saved[1] == 0 && saved[0] >= 0 && saved[0] <= 1;
-    if (loading_ &&
-        (!whole || (saved != shape && (shape[0] * shape[1] > 0 || !holders_.alone())))) {
+    if (loading_ && (!whole || (saved != shape && (shape[0] * shape[1] > 0 || parts_ > 1)))) {
       fail("holds ", path_, " as ", saved[0], " by ", saved[1], "; expected ", shape[0], " by ",
            shape[1]);
     }
     if (count == 0) return;
     if (saved != shape) reshape(own = saved);
-    transfer<Number>(holders_, holders_.place(own[0] * own[1]).begin, [&] {
+    transfer<Number>(parts_, place(own[0] * own[1], parts_).before, [&] {
       for (Index i = 0; i < own[0]; ++i) store_->transfer(std::as_writable_bytes(row(i)));
     });
   }
 
  private:
-  template <class Describe>
-  void within(std::string_view name, const Describe& describe) {
+  struct Place {
+    Index before = 0;
+    Index all = 0;
+  };
+
+  /// Of this process's `size` items, if `parts` processes have some. The sum wraps, as a hash
+  /// needs.
+  [[nodiscard]] Place place(Index size, Index parts) const {
+    if (parts == 1) return {0, size};
+    const std::vector<Index> sizes = store_->each(size);
+    const auto sum = [&](Index end) {
+      return static_cast<Index>(
+          std::accumulate(sizes.begin(), sizes.begin() + end, std::uint64_t{0}));
+    };
+    return {sum(store_->part()), sum(parts)};
+  }
+
+  void within(std::string_view name, FunctionRef<void()> describe) {
     const std::size_t outer = path_.size();
     (path_ += outer > 0 && !name.empty() ? "/" : "") += name;
     describe();
@@ -227,18 +255,17 @@ class State {
   }
 
   template <class Number>
-  void transfer(const Team& holders, Index before, const std::function<void()>& transfers) {
-    holders.alone() && before == 0 ? transfers()
-                                   : store_->in_stretch(before * Index{sizeof(Number)}, transfers);
+  void transfer(Index parts, Index before, FunctionRef<void()> transfers) {
+    parts == 1 && before == 0 ? transfers()
+                              : store_->in_slice(before * Index{sizeof(Number)}, transfers);
   }
 
   template <class Number>
-  void carry_numbers(std::span<Number> values, const Team& holders) {
-    const Index all = holders.sum(std::ssize(values));
+  void carry_numbers(std::span<Number> values, Index parts) {
+    const auto [before, all] = place(std::ssize(values), parts);
     const Index count = store_->open(path_, type_of<Number>(), all);
     if (count != all) fail("holds ", count, " values of ", path_, "; expected ", all);
-    transfer<Number>(holders, holders.place(std::ssize(values)).begin,
-                     [&] { store_->transfer(std::as_writable_bytes(values)); });
+    transfer<Number>(parts, before, [&] { store_->transfer(std::as_writable_bytes(values)); });
   }
 
   template <class Number>
@@ -254,7 +281,7 @@ class State {
       carry(byte);
       if (loading_) value = byte != 0;
     } else if constexpr (std::is_arithmetic_v<T>) {
-      carry_numbers(std::span(&value, 1), Team());
+      carry_numbers(std::span(&value, 1), 1);
     } else if constexpr (requires { value.outerSize(); }) {
       table<typename T::Scalar>(
           {value.outerSize(), value.innerSize()},
@@ -276,7 +303,7 @@ class State {
   template <class T>
   void carry(std::span<T>& values) {
     if constexpr (std::is_arithmetic_v<T>) {
-      carry_numbers(values, holders_);
+      carry_numbers(values, parts_);
     } else {
       same("size", std::ssize(values));
       for (Index i = 0; T& value : values) (*this)(std::to_string(i++), value);
@@ -285,10 +312,10 @@ class State {
 
   template <class Numbers>
   void carry_resizing(Numbers& values) {
-    if (holders_.alone()) {
-      stretch({}, values, [](Index count) { return Range{0, count}; });
+    if (parts_ == 1) {
+      slice({}, values, [](Index count) { return Range{0, count}; });
     } else {
-      carry_numbers(std::span(values), holders_);
+      carry_numbers(std::span(values), parts_);
     }
   }
 
@@ -312,7 +339,7 @@ class State {
     std::string all;
     for (const std::string& text : texts) starts.push_back(std::ssize(all += text));
     const Range own = this->starts("ends", starts, false);
-    stretch({}, all, [&](Index) { return own; });
+    slice({}, all, [&](Index) { return own; });
     if (!loading_) return;
     texts.resize(starts.size() - 1);
     for (std::size_t i = 0; i < texts.size(); ++i)
@@ -355,9 +382,8 @@ class State {
   Store* store_;
   bool loading_;
   bool fitted_ = false;
-  Team team_;
-  Team holders_;  // Of the lists that are being carried.
+  Index parts_ = 1;  // Of the lists that are being carried.
   std::string path_;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

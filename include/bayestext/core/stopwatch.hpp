@@ -1,8 +1,10 @@
 #pragma once
 
+#include <bayestext/core/types.hpp>
+
 #include <chrono>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// Runs from its construction.
 class Stopwatch {
@@ -16,4 +18,4 @@ class Stopwatch {
   Clock::time_point start_ = Clock::now();
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -9,7 +9,7 @@
 #include <type_traits>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// Aligns to cache lines. Large tables are read at random, so they also ask for huge pages.
 template <class T>
@@ -59,4 +59,4 @@ void make_room(TableVector<T>& scratch, Index size) {
   scratch.resize(size);
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

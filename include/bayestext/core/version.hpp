@@ -1,9 +1,11 @@
 #pragma once
 
+#include <bayestext/core/types.hpp>
+
 #include <string_view>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 inline constexpr std::string_view version = "0.1.0";
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -1,12 +1,10 @@
 #pragma once
 
 #include <bayestext/core/error.hpp>
-#include <bayestext/core/messages.hpp>
 #include <bayestext/core/state.hpp>
 #include <bayestext/core/types.hpp>
 
 #include <functional>
-#include <numeric>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// Distinct strings, numbered from 0 in the order of their first `add`.
 class Vocabulary {
@@ -34,6 +32,22 @@ class Vocabulary {
     words_.emplace_back(word);
     ids_.emplace(word, id);
     return id;
+  }
+
+  /// Adds all of `other`'s words, and returns their numbers here.
+  std::vector<WordId> add_all(const Vocabulary& other) {
+    std::vector<WordId> numbers(other.size());
+    for (Index w = 0; w < other.size(); ++w) numbers[w] = add(other[w]);
+    return numbers;
+  }
+
+  /// Takes in the words of all of `holder`'s processes, as if one had added them in their order.
+  /// `for_each_id(visit)` must visit every number of a word that is in use, to be replaced.
+  template <class Holder, class ForEachId>
+  void merge_across(const Holder& holder, const ForEachId& for_each_id) {
+    std::vector<WordId> numbers;
+    holder.reduce([&, own = std::exchange(*this, {})] { numbers = add_all(own); }, *this);
+    for_each_id([&](WordId& id) { id = numbers[id]; });
   }
 
   [[nodiscard]] std::optional<WordId> find(std::string_view word) const {
@@ -63,20 +77,4 @@ class Vocabulary {
   std::unordered_map<std::string, WordId, Hash, std::equal_to<>> ids_;
 };
 
-/// Gives all ranks the words of all, as if one had added them in rank order. Returns the new number
-/// of each of this rank's words.
-inline std::vector<WordId> unite(const Team& team, Vocabulary& vocabulary) {
-  std::vector<WordId> numbers(vocabulary.size());
-  std::ranges::iota(numbers, 0);
-  if (team.alone()) return numbers;
-  const Vocabulary own = std::exchange(vocabulary, {});
-  relay(
-      team,
-      [&] {
-        for (WordId& number : numbers) number = vocabulary.add(own[number]);
-      },
-      vocabulary);
-  return numbers;
-}
-
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

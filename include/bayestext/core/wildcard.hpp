@@ -1,8 +1,10 @@
 #pragma once
 
+#include <bayestext/core/types.hpp>
+
 #include <string_view>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// Whether a seed such as "bank*" stands for several terms.
 inline bool has_wildcard(std::string_view seed) {
@@ -32,4 +34,4 @@ inline bool matches_wildcard(std::string_view pattern, std::string_view term) {
   return pattern.find_first_not_of('*', p) == none;
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -2,7 +2,7 @@
 
 // One date from its text.
 
-#include <bayestext/core/calendar.hpp>
+#include <bayestext/events/calendar.hpp>
 #include <bayestext/io/strings.hpp>
 
 #include <array>

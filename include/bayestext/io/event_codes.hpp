@@ -2,8 +2,8 @@
 
 // Event codes as spreadsheets and pandas leave them: 042 comes back as 42 or 42.0.
 
-#include <bayestext/core/code_number.hpp>
 #include <bayestext/core/vocabulary.hpp>
+#include <bayestext/events/code_number.hpp>
 
 #include <algorithm>
 #include <cstdint>

@@ -2,9 +2,9 @@
 
 // The bytes of a file, unpacked.
 
-#include <bayestext/core/memory.hpp>
 #include <bayestext/io/output_file.hpp>
 #include <bayestext/io/strings.hpp>
+#include <bayestext/parallel/memory.hpp>
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -12,7 +12,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstring>
 #include <fstream>
 #include <memory>
 #include <optional>

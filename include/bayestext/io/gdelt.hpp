@@ -2,7 +2,7 @@
 
 // The event exports of GDELT, as its codebooks describe them.
 
-#include <bayestext/core/corpus.hpp>
+#include <bayestext/corpus/corpus.hpp>
 #include <bayestext/io/table_layout.hpp>
 
 #include <string>

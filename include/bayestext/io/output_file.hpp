@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bayestext/core/error.hpp>
-#include <bayestext/core/team.hpp>
+#include <bayestext/io/shared_path.hpp>
 
 #include <unistd.h>
 
@@ -15,18 +15,6 @@
 
 namespace bayestext::io {
 
-using Path = std::filesystem::path;
-
-/// A file that the ranks of a team write or read together. All make the same calls, and the first
-/// one does the writing. A plain path stands for this process alone.
-struct TeamPath {
-  template <std::convertible_to<Path> Name>
-  TeamPath(Name name, const Team& ranks = {}) : path(std::move(name)), team(ranks) {}
-
-  Path path;
-  Team team;
-};
-
 /// Why the last call to the system failed.
 inline std::string last_error() { return std::generic_category().message(errno); }
 
@@ -34,9 +22,10 @@ inline std::string last_error() { return std::generic_category().message(errno);
 /// either whole or as it was before.
 class OutputFile {
  public:
-  explicit OutputFile(const TeamPath& file) : path_(file.path), team_(file.team) {
-    if (!team_.is_first()) return;
-    partial_ = path_.parent_path() / ('.' + path_.filename().string() + ".bayestext-partial");
+  explicit OutputFile(const SharedPath& file) : file_(file) {
+    if (!file_.writes()) return;
+    partial_ =
+        file_.path.parent_path() / ('.' + file_.path.filename().string() + ".bayestext-partial");
     out_.reset(std::fopen(partial_.c_str(), "wb"));
     check(out_ != nullptr);
   }
@@ -50,21 +39,22 @@ class OutputFile {
   }
 
   void write(std::string_view text) {
-    if (!team_.is_first() || text.empty()) return;
+    if (!file_.writes() || text.empty()) return;
     check(std::fwrite(std::to_address(text.begin()), 1, text.size(), out_.get()) == text.size());
   }
 
   void finish() {
-    team_.wait();  // A rank that has failed never comes, and the old file stays.
-    if (team_.is_first()) {
-      check(std::fclose(out_.release()) == 0 && std::rename(partial_.c_str(), path_.c_str()) == 0);
+    file_.wait();  // A process that has failed never comes, and the old file stays.
+    if (file_.writes()) {
+      check(std::fclose(out_.release()) == 0 &&
+            std::rename(partial_.c_str(), file_.path.c_str()) == 0);
     }
-    team_.wait();
+    file_.wait();
   }
 
   /// Waits for the disk first, so that not even a power cut leaves half a file under the real name.
   void finish_durably() {
-    if (team_.is_first()) check(std::fflush(out_.get()) == 0 && fsync(fileno(out_.get())) == 0);
+    if (file_.writes()) check(std::fflush(out_.get()) == 0 && fsync(fileno(out_.get())) == 0);
     finish();
   }
 
@@ -74,11 +64,10 @@ class OutputFile {
   };
 
   void check(bool done) const {
-    if (!done) fail(path_.string(), ": cannot be written (", last_error(), ")");
+    if (!done) fail(file_.path.string(), ": cannot be written (", last_error(), ")");
   }
 
-  Path path_;
-  Team team_;
+  SharedPath file_;
   Path partial_;
   std::unique_ptr<std::FILE, Close> out_;
 };

@@ -2,7 +2,7 @@
 
 // Dependency paths in the ACL 2013 corpus's JSON form, and TABARI's verb patterns.
 
-#include <bayestext/analysis/lexicon.hpp>
+#include <bayestext/events/lexicon.hpp>
 #include <bayestext/io/table.hpp>
 
 #include <nlohmann/json.hpp>
@@ -19,12 +19,12 @@ namespace bayestext::io {
 /// if `text` is anything else.
 inline std::optional<DependencyPath> parse_path(std::string_view text) {
   if (!text.starts_with('[')) return std::nullopt;
-  const auto json = nlohmann::json::parse(text, nullptr, false);
+  const auto json = nlohmann::ordered_json::parse(text, nullptr, false);
   if (!json.is_array() || json.empty()) return std::nullopt;
   DependencyPath path;
   for (const auto& item : json) {
     const bool three_texts = item.is_array() && item.size() == 3 &&
-                             std::ranges::all_of(item, &nlohmann::json::is_string);
+                             std::ranges::all_of(item, &nlohmann::ordered_json::is_string);
     if (!three_texts || (item[0] != "A" && item[0] != "W")) return std::nullopt;
     path.push_back({item[0] == "W", item[1].get<std::string>(), item[2].get<std::string>()});
   }

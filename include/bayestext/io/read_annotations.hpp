@@ -2,12 +2,10 @@
 
 // The small tables that go with a file of events.
 
-#include <bayestext/analysis/word_scale.hpp>
-#include <bayestext/core/event_filter.hpp>
+#include <bayestext/events/event_filter.hpp>
+#include <bayestext/events/word_scale.hpp>
 #include <bayestext/io/read_disputes.hpp>
 #include <bayestext/io/table.hpp>
-
-#include <string>
 
 namespace bayestext::io {
 

@@ -2,7 +2,7 @@
 
 // Formats that give each document as counts of numbered words.
 
-#include <bayestext/core/corpus.hpp>
+#include <bayestext/corpus/corpus.hpp>
 #include <bayestext/io/read_vocabulary.hpp>
 #include <bayestext/io/text_file.hpp>
 

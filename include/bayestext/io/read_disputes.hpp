@@ -1,7 +1,7 @@
 #pragma once
 
-#include <bayestext/analysis/conflict.hpp>
-#include <bayestext/core/event_filter.hpp>
+#include <bayestext/events/conflict.hpp>
+#include <bayestext/events/event_filter.hpp>
 #include <bayestext/io/date_columns.hpp>
 #include <bayestext/io/table.hpp>
 

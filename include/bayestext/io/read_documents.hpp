@@ -1,11 +1,11 @@
 #pragma once
 
-#include <bayestext/core/corpus.hpp>
-#include <bayestext/core/messages.hpp>
-#include <bayestext/core/repeats.hpp>
+#include <bayestext/corpus/corpus.hpp>
 #include <bayestext/io/table.hpp>
 #include <bayestext/io/text_folder.hpp>
 
+#include <cmath>
+#include <iomanip>
 #include <optional>
 #include <string>
 #include <utility>
@@ -36,6 +36,9 @@ struct TextColumns {
   bool header = false;
   /// The files are MALLET's: each line has the columns id, label and text, and there is no header.
   bool mallet = false;
+  /// Further columns to keep, as numbers and as texts.
+  std::vector<std::string> numbers = {};
+  std::vector<std::string> categories = {};
 };
 
 /// Each list has an entry for each row, or is empty if its column was not asked for.
@@ -46,14 +49,29 @@ struct TextTable {
   std::vector<std::string> labels;
   std::vector<std::string> groups;
 
+  /// Those of `TextColumns::numbers` and `categories`, for `Corpus::with_columns`.
+  Columns columns = {};
+  Team team = {};
+
   /// Moves rows between the ranks until this one has `rows`.
-  void redeal(const Team& team, Index rows) {
-    for (auto* list : {&ids, &texts, &labels, &groups}) bayestext::redeal(team, *list, rows);
+  void redistribute(Index rows) {
+    for_each_list([&](auto& list) { bayestext::redistribute(team, list, rows); });
   }
 
-  /// `places` rise, and count the rows of all ranks.
-  void erase(const Team& team, std::span<const Index> places) {
-    for (auto* list : {&ids, &texts, &labels, &groups}) erase_places(team, *list, places);
+  /// The places of the texts that repeat an earlier one, among the rows of all ranks.
+  [[nodiscard]] std::vector<Index> copies() const {
+    return find_repeats(team, std::ssize(texts), [&](Index row) { return trim(texts[row]); });
+  }
+
+  /// Removes the rows at such rising places.
+  void erase(std::span<const Index> places) {
+    for_each_list([&](auto& list) { erase_places(team, list, places); });
+  }
+
+  template <class Visit>
+  void for_each_list(const Visit& visit) {
+    for (auto* list : {&ids, &texts, &labels, &groups}) visit(*list);
+    columns.for_each_list(visit);
   }
 
   void state(State& state) {
@@ -61,6 +79,7 @@ struct TextTable {
     state.spread("texts", texts);
     state.spread("labels", labels);
     state.spread("groups", groups);
+    state.spread("columns", columns);
   }
 };
 
@@ -100,6 +119,8 @@ inline Table table_of_texts(const TextFile& file, const TextColumns& columns) {
     const bool needed = column_position(columns.text) && (columns.id || name != "id");
     if (name) (needed ? wanted.required : wanted.optional).push_back(*name);
   }
+  for (const auto* names : {&columns.numbers, &columns.categories})
+    (column_position(columns.text) ? wanted.required : wanted.optional).append_range(*names);
   return {file, wanted};
 }
 
@@ -127,6 +148,8 @@ inline void append_texts(const TextFile& file, const TextColumns& columns, TextT
   const auto id = !columns.id && table.find("id") ? column("id") : column(columns.id);
   const auto label = column(columns.label);
   const auto group = column(columns.group);
+  std::vector<Index> kept;
+  for (const Columns::Column& own : rows.columns.all()) kept.push_back(table.column(own.name));
   Index fields_before = std::ssize(table.names());
   for (bool opening = true; table.next(!columns.mallet); opening = false) {
     if (opening && !table.has_header() && ascii_lower(table[text]) == "text") continue;
@@ -138,12 +161,17 @@ inline void append_texts(const TextFile& file, const TextColumns& columns, TextT
     rows.ids.emplace_back(id ? std::string(table[*id]) : std::to_string(all_rows));
     if (label) rows.labels.emplace_back(value(*label));
     if (group) rows.groups.emplace_back(value(*group));
+    for (Index i = 0; Columns::Column& own : rows.columns.all()) {
+      const Index place = kept[i++];
+      own.numeric ? own.numbers.push_back(table.number_if_any(place).value_or(NAN))
+                  : own.texts.push_back(std::string(value(place)));
+    }
   }
 }
 
 inline void append_folder(const InputFile& folder, const TextColumns& columns, TextTable& rows,
                           Index& all_rows) {
-  if (columns.label || columns.group)
+  if (columns.label || columns.group || !rows.columns.all().empty())
     fail(folder.path.string(), ": is a folder, and has no columns; expected a table");
   const std::vector<Path> paths = text_files_in(folder);
   if (paths.empty())
@@ -164,6 +192,9 @@ inline void append_folder(const InputFile& folder, const TextColumns& columns, T
 inline TextTable read_texts(const std::vector<Path>& paths, const TextColumns& columns = {},
                             const Team& team = {}, const ReadOptions& options = {}) {
   TextTable rows;
+  rows.team = team;
+  for (const std::string& name : columns.numbers) rows.columns.add_numbers(name, {});
+  for (const std::string& name : columns.categories) rows.columns.add_texts(name, {});
   Index all_rows = 0;
   const auto read_own = [&] {
     for (const Path& path : own_paths(paths, team)) {
@@ -172,8 +203,30 @@ inline TextTable read_texts(const std::vector<Path>& paths, const TextColumns& c
           : detail::append_texts(TextFile({path, options}), columns, rows, all_rows);
     }
   };
-  relay(team, read_own, all_rows);
-  rows.redeal(team, team.part_of(all_rows).size());
+  team.reduce(read_own, all_rows);
+  rows.redistribute(team.part_of(all_rows).size());
+  return rows;
+}
+
+/// The same for a table in memory. Its rows count from `first_id` if it has no ids.
+inline TextTable texts_of(const Columns& table, const TextColumns& columns = {},
+                          Index first_id = 1) {
+  const auto values = [&](const std::optional<std::string>& name) {
+    std::vector<std::string> texts;
+    if (!name) return texts;
+    const auto column = std::ranges::find(table.all(), *name, &Columns::Column::name);
+    if (column == table.all().end() || !column->numeric) return table.texts(*name);
+    for (const double number : column->numbers)
+      texts.push_back(std::isnan(number) ? "" : concat(std::setprecision(16), number));
+    return texts;
+  };
+  TextTable rows{values(table.has("id") ? columns.id.value_or("id") : columns.id),
+                 table.texts(columns.text), values(columns.label), values(columns.group)};
+  for (Index row = std::ssize(rows.ids); row < table.rows(); ++row)
+    rows.ids.push_back(std::to_string(first_id + row));
+  for (const std::string& name : columns.numbers)
+    rows.columns.add_numbers(name, table.numbers(name));
+  for (const std::string& name : columns.categories) rows.columns.add_texts(name, values(name));
   return rows;
 }
 

@@ -2,16 +2,13 @@
 
 // The file format of saved runs and models, which docs/saved_runs.md describes.
 
-#include <bayestext/core/messages.hpp>
 #include <bayestext/core/state.hpp>
 #include <bayestext/io/file_bytes.hpp>
-#include <bayestext/io/funnel.hpp>
 #include <bayestext/io/output_file.hpp>
 
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <functional>
@@ -35,12 +32,24 @@ inline constexpr std::string_view state_magic =
     "BAYES\r\n";
 inline constexpr std::size_t state_chunk = 1U << 18U;
 
-class StateWriter : public State::Store {
+class SharedStore : public State::Store {
  public:
-  explicit StateWriter(const TeamPath& path)
-      : team_(path.team),
+  explicit SharedStore(const Team& team) : team_(team) {}
+
+  [[nodiscard]] Index parts() const override { return team_.ranks(); }
+  [[nodiscard]] Index part() const override { return team_.rank(); }
+  [[nodiscard]] std::vector<Index> each(Index value) const override { return team_.each(value); }
+
+ protected:
+  Team team_;
+};
+
+class StateWriter : public SharedStore {
+ public:
+  explicit StateWriter(const SharedPath& path)
+      : SharedStore(path.team),
         file_(path),
-        stretches_(team_, [this](std::string_view bytes) { add(bytes); }),
+        slices_(path, [this](std::string_view bytes) { add(bytes); }),
         buffer_(state_magic) {
     put(state_format_version);
   }
@@ -59,19 +68,19 @@ class StateWriter : public State::Store {
 
   void transfer(std::span<std::byte> bytes) override {
     const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-    if (in_stretch_) {
-      stretches_.write(text);
+    if (in_slice_) {
+      slices_.write(text);
       return;
     }
     if (!team_.alone() && !text.empty()) *common_crc_ = add_crc(*common_crc_, text);
     add(text);
   }
 
-  void in_stretch(Index /*offset*/, const std::function<void()>& transfers) override {
-    in_stretch_ = true;
+  void in_slice(Index /*offset*/, FunctionRef<void()> transfers) override {
+    in_slice_ = true;
     transfers();
-    stretches_.drain();
-    in_stretch_ = false;
+    slices_.drain();
+    in_slice_ = false;
   }
 
   [[nodiscard]] Index arrays() const override { return 0; }
@@ -106,22 +115,22 @@ class StateWriter : public State::Store {
 
   /// Only the first rank's copy of a common array is saved, so another's difference would be lost.
   void require_ranks_to_agree() const {
-    auto first = common_crcs_;
-    broadcast(team_, 0, first);
-    std::vector<std::string> differing;
-    for (const auto& [name, crc] : common_crcs_) {
-      if (first[name] != crc) differing.push_back(name);
-    }
-    differing = gather(team_, std::move(differing));
+    std::map<std::string, std::uint32_t> first;
+    std::string differing;
+    const auto compare = [&] {
+      for (const auto& [name, crc] : common_crcs_) {
+        if (first.emplace(name, crc).first->second != crc && differing.empty()) differing = name;
+      }
+    };
+    team_.reduce(compare, first, differing);
     if (differing.empty()) return;
-    fail("the ranks differ in ", differing.front(),
+    fail("the ranks differ in ", differing,
          "; expected the same on all, or state.spread for what belongs to contexts");
   }
 
-  Team team_;
   OutputFile file_;
-  Funnel stretches_;
-  bool in_stretch_ = false;
+  Funnel slices_;
+  bool in_slice_ = false;
   std::string buffer_;
   std::map<std::string, std::uint32_t> common_crcs_;
   std::uint32_t* common_crc_ = nullptr;
@@ -155,18 +164,18 @@ inline bool is_saved_state(const Path& path) {
 }
 
 /// Replaces `path` in one step, once the new file is whole and on the disk.
-inline void save_state(const TeamPath& path, const Describe& describe) {
+inline void save_state(const SharedPath& path, const Describe& describe) {
   detail::StateWriter writer(path);
-  State state(writer, false, path.team);
+  State state(writer, false);
   describe(state);
   writer.finish();
 }
 
 /// A saved file that has been found whole. Its parts can be loaded in any order.
-class SavedState : State::Store {
+class SavedState : detail::SharedStore {
  public:
-  explicit SavedState(const TeamPath& file)
-      : team_(file.team), name_(file.path.string()), in_(file.path, std::ios::binary) {
+  explicit SavedState(const SharedPath& file)
+      : SharedStore(file.team), name_(file.path.string()), in_(file.path, std::ios::binary) {
     std::error_code error;
     size_ = static_cast<Index>(std::filesystem::file_size(file.path, error));
     if (error || !in_)
@@ -200,7 +209,7 @@ class SavedState : State::Store {
 
   /// After an error, values may be partly replaced.
   void load(const Describe& describe) {
-    State state(*this, true, team_);
+    State state(*this, true);
     try {
       describe(state);
     } catch (const Error& error) {
@@ -256,7 +265,7 @@ class SavedState : State::Store {
 
   void transfer(std::span<std::byte> bytes) override { read(bytes); }
 
-  void in_stretch(Index offset, const std::function<void()>& transfers) override {
+  void in_slice(Index offset, FunctionRef<void()> transfers) override {
     in_.seekg(at_ += offset);
     transfers();
   }
@@ -264,7 +273,6 @@ class SavedState : State::Store {
   [[nodiscard]] Index arrays() const override { return std::ssize(arrays_); }
   [[nodiscard]] std::uint32_t format() const override { return format_; }
 
-  Team team_;
   std::string name_;
   std::ifstream in_;
   std::uint32_t format_ = 0;
@@ -287,14 +295,14 @@ Describe in_order(Objects&... objects) {
 
 /// Saves `Stateful` objects, such as a model with its fit and observers, or an `Inferrer`.
 template <class... Objects>
-void save(const TeamPath& path, const Objects&... objects) {
+void save(const SharedPath& path, const Objects&... objects) {
   // One member serves both directions, and changes nothing when it saves.
   save_state(path, detail::in_order(const_cast<Objects&>(objects)...));
 }
 
 /// Loads into objects that were made as the saved ones were, and are given in the same order.
 template <class... Objects>
-void load(const TeamPath& path, Objects&... objects) {
+void load(const SharedPath& path, Objects&... objects) {
   SavedState(path).load(detail::in_order(objects...));
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <bayestext/core/corpus.hpp>
+#include <bayestext/corpus/corpus.hpp>
 #include <bayestext/io/cells.hpp>
-#include <bayestext/io/funnel.hpp>
 #include <bayestext/io/output_file.hpp>
 
 #include <array>
@@ -15,20 +14,43 @@
 
 namespace bayestext::io {
 
-/// Writes rows that pandas, R and spreadsheets read back. Numbers use a point in any locale.
+/// Where a table goes: to a file, or into memory.
+struct TableTarget : SharedPath {
+  using SharedPath::SharedPath;
+  TableTarget(const SharedPath& file) : SharedPath(file) {}
+  TableTarget(Columns& table) : SharedPath("a table"), columns(&table) {}
+
+  Columns* columns = nullptr;
+};
+
+/// Writes rows that pandas, R and spreadsheets read back. Numbers use a point in any locale. The
+/// first row has the names.
 class TableWriter {
  public:
-  explicit TableWriter(const TeamPath& path, char separator = '\t', int digits = 7)
-      : path_(path), file_(path), separator_(separator), digits_(digits) {}
+  explicit TableWriter(const TableTarget& target, char separator = '\t', int digits = 7)
+      : target_(target), separator_(separator), digits_(digits) {
+    if (target.columns == nullptr) file_.emplace(target);
+  }
 
-  /// Rows so far were common to all ranks. From here on, each adds those of its part of `corpus`.
+  /// Rows so far were common to all processes. From here on, each adds those of its part of
+  /// `corpus`.
   void begin_own_rows(const Corpus& corpus) {
-    require_size("the team of " + path_.path.string(), path_.team.ranks(), corpus.team().ranks());
-    own_rows_.emplace(path_.team, [this](std::string_view rows) { file_.write(rows); });
+    if (!file_) return;
+    require_size(concat("the list of processes for ", target_.path.string()), target_.parts(),
+                 corpus.parts());
+    own_rows_.emplace(target_, [this](std::string_view rows) { file_->write(rows); });
   }
 
   /// Text that a spreadsheet would run as a formula gets an apostrophe; see `needs_guard`.
-  TableWriter& operator<<(std::string_view text) {
+  [[gnu::noinline]] TableWriter& operator<<(std::string_view text) {
+    if (!file_) {
+      if (column_ < 0) {
+        target_.columns->add_texts(std::string(text), {});
+      } else {
+        next_column(false).texts.emplace_back(text);
+      }
+      return *this;
+    }
     const bool formula = needs_guard(text);
     const bool quoted = is_missing_marker(text) || std::ranges::any_of(text, [&](char c) {
                           return c == separator_ || c == '"' || is_line_end(c);
@@ -48,7 +70,11 @@ class TableWriter {
   /// NaN is left blank.
   template <class Number>
     requires std::is_arithmetic_v<Number>
-  TableWriter& operator<<(Number value) {
+  [[gnu::noinline]] TableWriter& operator<<(Number value) {
+    if (!file_) {
+      next_column(true).numbers.push_back(static_cast<double>(value));
+      return *this;
+    }
     std::array<char, 32> text{};
     char* end = text.data();
     if constexpr (std::integral<Number>) {
@@ -60,9 +86,11 @@ class TableWriter {
     return *this;
   }
 
-  void end_row() {
+  [[gnu::noinline]] void end_row() {
+    column_ = 0;
+    if (!file_) return;
     row_.back() = '\n';
-    own_rows_ ? own_rows_->write(row_) : file_.write(row_);
+    own_rows_ ? own_rows_->write(row_) : file_->write(row_);
     row_.clear();
   }
 
@@ -74,12 +102,20 @@ class TableWriter {
 
   void finish() {
     if (own_rows_) own_rows_->drain();
-    file_.finish();
+    if (file_) file_->finish();
   }
 
  private:
-  TeamPath path_;
-  OutputFile file_;
+  Columns::Column& next_column(bool numeric) {
+    Columns::Column& column = target_.columns->all().at(column_++);
+    column.numeric = numeric;
+    return column;
+  }
+
+  TableTarget target_;
+  std::optional<OutputFile> file_;
+  Index column_ = -1;  // Negative in the row of names.
+
   std::optional<Funnel> own_rows_;
   char separator_;
   int digits_;

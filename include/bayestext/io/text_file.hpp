@@ -1,8 +1,8 @@
 #pragma once
 
 #include <bayestext/core/remarks.hpp>
-#include <bayestext/core/team.hpp>
 #include <bayestext/io/file_bytes.hpp>
+#include <bayestext/io/shared_path.hpp>
 #include <bayestext/io/strings.hpp>
 
 #include <unicode/ucnv.h>
@@ -10,7 +10,6 @@
 #include <algorithm>
 #include <array>
 #include <concepts>
-#include <span>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -21,7 +20,7 @@ namespace bayestext::io {
 struct ReadOptions {
   /// Of files without a byte-order mark, by any name that ICU knows; empty for UTF-8.
   std::string encoding = {};
-  /// Gets what the reader skipped or repaired. On a team, each rank has those of its own files.
+  /// Gets what the reader skipped or repaired. Each process has those of its own files.
   Remarks* remarks = nullptr;
 };
 
@@ -33,23 +32,6 @@ struct InputFile {
   Path path;
   ReadOptions options;
 };
-
-/// A pipe reaches one rank at most, and the others would read nothing from it.
-inline void require_readable_by_all(const Path& path, const Team& team) {
-  std::error_code unknown;
-  if (team.alone()) return;
-  if (std::filesystem::is_other(path, unknown) || path == "/dev/stdin") {
-    fail(path.string(), ": is no ordinary file; expected one that all ", team.ranks(),
-         " ranks can open");
-  }
-}
-
-/// The files that this rank is to read.
-inline std::span<const Path> own_paths(std::span<const Path> paths, const Team& team) {
-  for (const Path& path : paths) require_readable_by_all(path, team);
-  const Range own = team.part_of(std::ssize(paths));
-  return paths.subspan(own.begin, own.size());
-}
 
 /// A file in memory, unpacked and as UTF-8. Bytes that are no text are refused where they are used,
 /// so that one in a column that nobody reads does no harm.

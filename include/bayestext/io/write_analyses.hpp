@@ -1,8 +1,8 @@
 #pragma once
 
 #include <bayestext/analysis/convergence.hpp>
-#include <bayestext/analysis/curves.hpp>
-#include <bayestext/analysis/new_events.hpp>
+#include <bayestext/events/curves.hpp>
+#include <bayestext/events/new_events.hpp>
 #include <bayestext/io/table_writer.hpp>
 
 #include <array>
@@ -13,7 +13,7 @@
 namespace bayestext::io {
 
 /// `parameter mean sd mcse rhat bulk_ess tail_ess converged`
-inline void write_diagnostics(const TeamPath& path, const Convergence& convergence) {
+inline void write_diagnostics(const TableTarget& path, const Convergence& convergence) {
   TableWriter table(path);
   table.end_row("parameter", "mean", "sd", "mcse", "rhat", "bulk_ess", "tail_ess", "converged");
   for (const NamedDiagnostics& p : convergence.parameters) {
@@ -25,7 +25,7 @@ inline void write_diagnostics(const TeamPath& path, const Convergence& convergen
 
 /// `mode chains component share distance word probability`: each mode's top words. The distance is
 /// the total variation from the first mode's component.
-inline void write_modes(const TeamPath& path, const PooledFit& fit, Index top = 20) {
+inline void write_modes(const TableTarget& path, const PooledFit& fit, Index top = 20) {
   TableWriter table(path);
   table.end_row("mode", "chains", "component", "share", "distance", "word", "probability");
   for (Index number = 1; const Mode& mode : fit.modes) {
@@ -43,7 +43,7 @@ inline void write_modes(const TeamPath& path, const PooledFit& fit, Index top = 
 }
 
 /// `source target date events quantity mean lower upper rhat ess forecast`
-inline void write_curves(const TeamPath& path, const EventCorpus& events,
+inline void write_curves(const TableTarget& path, const EventCorpus& events,
                          std::span<const Curve> curves) {
   TableWriter table(path, '\t', 5);
   table.end_row("source", "target", "date", "events", "quantity", "mean", "lower", "upper", "rhat",
@@ -64,7 +64,8 @@ inline void write_curves(const TeamPath& path, const EventCorpus& events,
 }
 
 /// `date source target word kind log_probability`, for the log that `scores` was made from.
-inline void write_event_scores(const TeamPath& path, const EventLog& log, const NewEvents& scores) {
+inline void write_event_scores(const TableTarget& path, const EventLog& log,
+                               const NewEvents& scores) {
   constexpr std::array kinds{"seen_context", "new_context", "unseen_word", "unseen_dyad",
                              "before_training"};
   const Eigen::ArrayXd logs = scores.log_probabilities();

@@ -2,10 +2,10 @@
 
 // The tables of LDA and JTI.
 
-#include <bayestext/analysis/component_terms.hpp>
-#include <bayestext/analysis/document_summaries.hpp>
-#include <bayestext/analysis/inferrer.hpp>
 #include <bayestext/analysis/share_intervals.hpp>
+#include <bayestext/documents/component_terms.hpp>
+#include <bayestext/documents/document_summaries.hpp>
+#include <bayestext/documents/inferrer.hpp>
 #include <bayestext/io/write_results.hpp>
 #include <bayestext/models/guidance.hpp>
 
@@ -13,15 +13,13 @@
 #include <map>
 #include <span>
 #include <string>
-#include <string_view>
-#include <utility>
 #include <vector>
 
 namespace bayestext::io {
 
 /// `component name rank phrase score probability seed`, by `distinctive_terms`. `seed` is the seed
 /// that the phrase is or holds, if any.
-inline void write_phrases(const TeamPath& path, const Posterior& posterior,
+inline void write_phrases(const TableTarget& path, const Posterior& posterior,
                           std::span<const Guidance> guidance = {}, Index count = 100) {
   std::map<std::string, std::string> seeds;
   for (const Guidance& family : guidance) {
@@ -42,7 +40,7 @@ inline void write_phrases(const TeamPath& path, const Posterior& posterior,
 }
 
 /// `component name share coherence exclusivity`
-inline void write_quality(const TeamPath& path, const Posterior& posterior,
+inline void write_quality(const TableTarget& path, const Posterior& posterior,
                           std::span<const ComponentQuality> quality) {
   const Eigen::ArrayXd shares = posterior.overall_shares();
   TableWriter table(path, '\t', 5);
@@ -54,28 +52,32 @@ inline void write_quality(const TeamPath& path, const Posterior& posterior,
 }
 
 /// `component name rank id share text`. The text is blank if `texts` is empty.
-inline void write_examples(const TeamPath& path, const Posterior& posterior,
+inline void write_examples(const TableTarget& path, const Posterior& posterior,
                            std::span<const std::string> texts, Index count = 5) {
   TableWriter table(path, '\t', 5);
   table.end_row("component", "name", "rank", "id", "share", "text");
   for (Index k = 0; k < posterior.components(); ++k) {
     for (Index rank = 1; const Index d : example_documents(posterior, k, count)) {
       const Corpus& corpus = posterior.corpus();
-      const auto [share, id_and_text] =
-          from_holder(corpus.team(), corpus.own_contexts().contains(d), [&] {
-            const Index own = d - corpus.own_contexts().begin;
-            return std::pair(
-                posterior.shares()(own, k),
-                std::pair(corpus.id(own), std::string(texts.empty() ? "" : trim(texts[own]))));
-          });
-      table.end_row(k, posterior.name(k), rank++, id_and_text.first, share, id_and_text.second);
+      const Index own = d - corpus.own_contexts().begin;
+      float share = 0;
+      std::string id;
+      std::string text;
+      const auto fill_if_held = [&] {
+        if (!corpus.own_contexts().contains(d)) return;
+        share = posterior.shares()(own, k);
+        id = corpus.id(own);
+        text = texts.empty() ? "" : trim(texts[own]);
+      };
+      corpus.reduce(fill_if_held, share, id, text);
+      table.end_row(k, posterior.name(k), rank++, id, share, text);
     }
   }
   table.finish();
 }
 
 /// `id tokens`, then each component's share, as `write_documents` has them.
-inline void write_inferences(const TeamPath& path, const Corpus& documents,
+inline void write_inferences(const TableTarget& path, const Corpus& documents,
                              const std::vector<Family>& families,
                              std::span<const Inference> inferences) {
   require_size("the list of inferences", std::ssize(inferences), documents.contexts());
@@ -92,7 +94,7 @@ inline void write_inferences(const TeamPath& path, const Corpus& documents,
 }
 
 /// `id component name mean lower upper`
-inline void write_intervals(const TeamPath& path, const Posterior& posterior,
+inline void write_intervals(const TableTarget& path, const Posterior& posterior,
                             const ShareIntervals& intervals, double probability = 0.9) {
   const Range own = intervals.components();
   std::vector<std::string> names(own.end);
@@ -110,7 +112,7 @@ inline void write_intervals(const TeamPath& path, const Posterior& posterior,
 }
 
 /// `group documents tokens`, then each component's mean share.
-inline void write_groups(const TeamPath& path, const Posterior& posterior,
+inline void write_groups(const TableTarget& path, const Posterior& posterior,
                          std::span<const std::string> groups) {
   TableWriter table(path);
   detail::end_with_names(table << "group" << "documents" << "tokens", posterior);
@@ -124,7 +126,7 @@ inline void write_groups(const TeamPath& path, const Posterior& posterior,
 
 /// `id start end term component probability`. Offsets count Unicode code points from 0, and `end`
 /// is the first past the term.
-inline void write_token_labels(const TeamPath& path, const Corpus& corpus,
+inline void write_token_labels(const TableTarget& path, const Corpus& corpus,
                                std::span<const std::string> texts, std::span<const TextSpan> spans,
                                std::span<const TokenLabel> labels) {
   require_size("the list of texts", std::ssize(texts), corpus.contexts());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bayestext/core/event_corpus.hpp>
+#include <bayestext/events/event_corpus.hpp>
 #include <bayestext/io/paths.hpp>
 #include <bayestext/io/table_writer.hpp>
 #include <bayestext/run/posterior.hpp>
@@ -29,7 +29,7 @@ inline void end_with_shares(TableWriter& table, const Posterior& posterior, Inde
 
 /// `component kind word probability`, with each component's most probable words first. If the words
 /// are dependency paths, a last column `label` has them in readable form.
-inline void write_components(const TeamPath& path, const Posterior& posterior,
+inline void write_components(const TableTarget& path, const Posterior& posterior,
                              Index top = limits::words) {
   const Vocabulary& words = posterior.corpus().vocabulary();
   std::vector<std::string> labels;
@@ -51,7 +51,7 @@ inline void write_components(const TeamPath& path, const Posterior& posterior,
 }
 
 /// `id tokens`, then each component's share.
-inline void write_documents(const TeamPath& path, const Posterior& posterior) {
+inline void write_documents(const TableTarget& path, const Posterior& posterior) {
   TableWriter table(path);
   detail::end_with_names(table << "id" << "tokens", posterior);
   table.begin_own_rows(posterior.corpus());
@@ -62,7 +62,7 @@ inline void write_documents(const TeamPath& path, const Posterior& posterior) {
 }
 
 /// `source target date events`, then each frame's share, for the steps that have events.
-inline void write_contexts(const TeamPath& path, const EventCorpus& events,
+inline void write_contexts(const TableTarget& path, const EventCorpus& events,
                            const Posterior& posterior) {
   TableWriter table(path);
   detail::end_with_names(table << "source" << "target" << "date" << "events", posterior);
@@ -81,7 +81,7 @@ inline void write_contexts(const TeamPath& path, const EventCorpus& events,
 }
 
 /// Comma-separated, with a row for each chain and sweep, both counted from 1.
-inline void write_traces(const TeamPath& path, std::span<const Trace> traces) {
+inline void write_traces(const TableTarget& path, std::span<const Trace> traces) {
   TableWriter table(path, ',', 11);
   table << ".chain" << ".iteration" << "warmup";
   for (const std::string& name : traces.front().names()) table << name;
@@ -98,7 +98,7 @@ inline void write_traces(const TeamPath& path, std::span<const Trace> traces) {
 }
 
 /// `date source target word`, as `read_events` takes it.
-inline void write_events(const TeamPath& path, const EventCorpus& events) {
+inline void write_events(const TableTarget& path, const EventCorpus& events) {
   TableWriter table(path);
   table.end_row("date", "source", "target", "word");
   const Panel& panel = events.panel();
@@ -116,7 +116,7 @@ inline void write_events(const TeamPath& path, const EventCorpus& events) {
 }
 
 /// `id text`, with spaces between the terms.
-inline void write_texts(const TeamPath& path, const Corpus& corpus) {
+inline void write_texts(const TableTarget& path, const Corpus& corpus) {
   TableWriter table(path);
   table.end_row("id", "text");
   table.begin_own_rows(corpus);

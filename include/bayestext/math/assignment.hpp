@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// A column for each row of a square table, all different, with the least total cost: the
 /// Hungarian method, which adds one row at a time along a shortest augmenting path.
@@ -49,4 +49,4 @@ inline std::vector<Index> cheapest_assignment(const Eigen::ArrayXXd& cost) {
   return column_of;
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

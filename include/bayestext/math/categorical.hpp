@@ -5,9 +5,8 @@
 #include <bayestext/math/simd.hpp>
 
 #include <bit>
-#include <span>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// The index at which the running sum of `weights` passes `uniform` times their total.
 /// Never an index of weight zero.
@@ -33,7 +32,7 @@ Index draw_categorical(const Weights& weights, Engine& engine) {
 /// than a fresh draw does. The weights lie on a circle; a uniform point of the current category
 /// moves about half way round. Any turn keeps a uniform point uniform, and a random one reaches all
 /// points.
-struct HalfTurn {
+struct Overrelaxation {
   float uniform = 0;
   /// As a part of the circle.
   float turn = 0;
@@ -75,7 +74,7 @@ class LanePicker {
     return at(simd::all(uniform * total()));
   }
 
-  [[nodiscard, gnu::always_inline]] Index pick(Index current, HalfTurn step) const {
+  [[nodiscard, gnu::always_inline]] Index pick(Index current, Overrelaxation step) const {
     const float* lane = sums_ + ((vectors_ - 1) * simd::width) + (current & (simd::width - 1));
     const float before = lane[simd::width] - lane[0];
     return at(step.from(before + sums_[current - simd::width], before + sums_[current], total()));
@@ -118,4 +117,4 @@ class LanePicker {
   Index vectors_;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -7,6 +7,7 @@
 #include <bayestext/math/rows.hpp>
 #include <bayestext/math/simd.hpp>
 #include <bayestext/math/softmax.hpp>
+#include <bayestext/math/special.hpp>
 
 #include <Eigen/Core>
 #include <boost/random/normal_distribution.hpp>
@@ -18,7 +19,7 @@
 #include <limits>
 #include <span>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 namespace detail {
 
@@ -160,8 +161,7 @@ inline void draw_dirichlet_in_place(std::span<float> values, Rng& rng) {
 template <class Engine>
 double draw_log_beta(double a, double b, Engine& engine) {
   const double first = draw_log_gamma(a, engine);
-  const double odds = draw_log_gamma(b, engine) - first;
-  return -(std::max(odds, 0.0) + std::log1p(std::exp(-std::abs(odds))));
+  return -softplus(draw_log_gamma(b, engine) - first);
 }
 
 template <class Engine>
@@ -171,4 +171,4 @@ Eigen::ArrayXd draw_dirichlet(Eigen::ArrayXd parameters, Engine& engine) {
   return parameters;
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

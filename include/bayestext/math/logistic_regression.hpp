@@ -1,16 +1,17 @@
 #pragma once
 
 #include <bayestext/core/error.hpp>
+#include <bayestext/core/sorting.hpp>
+#include <bayestext/math/special.hpp>
 
 #include <Eigen/Core>
 #include <Eigen/SparseCore>
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// The probability that a random positive outscores a random negative, with ties as halves.
 /// Labels are 0 or 1. NaN unless both occur.
@@ -18,7 +19,7 @@ inline double area_under_roc(const Eigen::ArrayXd& scores, const Eigen::ArrayXd&
   require_size("the list of labels", labels.size(), scores.size());
   std::vector<Index> order(scores.size());
   std::ranges::iota(order, 0);
-  std::ranges::sort(order, {}, [&](Index i) { return scores[i]; });
+  sort_by(order, [&](Index i) { return scores[i]; });
   double wins = 0;
   double negatives_below = 0;
   for (Index first = 0, end = 0; first < scores.size(); first = end) {
@@ -74,7 +75,7 @@ class L1LogisticRegression {
  private:
   [[nodiscard]] double objective(const Eigen::VectorXd& coefficients, double penalty) const {
     const Eigen::ArrayXd against = (*features_ * coefficients).array() * (1 - 2 * *labels_);
-    return (weights_ * (against.max(0) + (1 + (-against.abs()).exp()).log())).sum() +
+    return (weights_ * softplus(against)).sum() +
            (penalty * coefficients.tail(coefficients.size() - 1).template lpNorm<1>());
   }
 
@@ -110,4 +111,4 @@ class L1LogisticRegression {
   Eigen::VectorXd coefficients_;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -8,7 +8,7 @@
 #include <numeric>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// The places of the `count` highest scores, highest first. Of equals, the earlier comes first.
 template <class Place = Index>
@@ -25,4 +25,4 @@ std::vector<Place> highest(const Eigen::ArrayXd& scores, Index count) {
   return {order.begin(), end};
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -9,7 +9,7 @@
 #include <limits>
 #include <numbers>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// A standard random engine that also draws a whole vector at a time.
 class Rng {
@@ -102,4 +102,4 @@ class Rng {
   Index stocked_ = 0;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -13,7 +13,17 @@
 #include <span>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
+
+/// In rows that start `stride` apart, column k takes the values of column `order[k]`.
+template <class T>
+void reorder_columns(std::span<T> cells, std::span<const Index> order, Index stride) {
+  std::vector<T> old(order.size());
+  for (Index row = 0; row < std::ssize(cells); row += stride) {
+    std::copy_n(&cells[row], old.size(), old.data());
+    for (std::size_t k = 0; k < order.size(); ++k) cells[row + k] = old[order[k]];
+  }
+}
 
 /// A table whose rows are aligned and padded to whole vectors.
 template <class T>
@@ -58,11 +68,7 @@ class Rows {
 
   /// Column k takes the values of column `order[k]`.
   void reorder_columns(std::span<const Index> order) {
-    std::vector<T> old(columns_);
-    for (Index row = 0; row < rows_; ++row) {
-      std::ranges::copy((*this)[row], old.begin());
-      std::ranges::transform(order, padded(row), [&](Index k) { return old[k]; });
-    }
+    bayestext::reorder_columns(cells(), order, stride_);
   }
 
   /// Converts `values`, which may be any indexable sequence, into a row.
@@ -120,4 +126,4 @@ void normalise(std::span<Real> values, double total = 1) {
   for (Index v = 0; v < vectors; ++v) simd::store(values, v, simd::load(values, v) / divisor);
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

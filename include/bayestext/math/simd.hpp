@@ -6,7 +6,6 @@
 
 #include <bayestext/core/types.hpp>
 
-#include <algorithm>
 #include <bit>
 #include <concepts>
 #include <cstdint>

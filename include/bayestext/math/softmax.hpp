@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bayestext/math/elementary.hpp>
+#include <bayestext/math/row_loops.hpp>
 #include <bayestext/math/rows.hpp>
 
 #include <cmath>
@@ -9,7 +10,7 @@
 #include <span>
 #include <type_traits>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 template <std::floating_point Real>
 [[gnu::always_inline]] inline Real largest_of(std::span<const Real> values) {
@@ -21,14 +22,23 @@ template <std::floating_point Real>
   return simd::largest(peaks);
 }
 
+/// The sum of exp(value - peak). `visit(part, exponentials)` lets other sums share the loop.
+template <std::floating_point Real, class Visit>
+[[gnu::always_inline]] inline Real sum_exponentials(std::span<const Real> values, Real peak,
+                                                    const Visit& visit) {
+  simd::Vector<Real> total{};
+  simd::for_each_vector<Real>(std::ssize(values), [&](auto part) {
+    const simd::Vector<Real> exponentials = part.keep(simd::exp(part.load(values.data()) - peak));
+    visit(part, exponentials);
+    total += exponentials;
+  });
+  return simd::sum(total);
+}
+
 template <std::floating_point Real>
 Real log_sum_exp(std::span<const Real> values) {
   const Real peak = largest_of(values);
-  simd::Vector<Real> total{};
-  for (Index v = 0; v < simd::vectors_for<Real>(std::ssize(values)); ++v) {
-    total += simd::keep_within(std::ssize(values), v, simd::exp(simd::load(values, v) - peak));
-  }
-  return peak + std::log(simd::sum(total));
+  return peak + std::log(sum_exponentials(values, peak, [](auto, auto) {}));
 }
 
 /// Writes exp(values), scaled so that the largest is 1, to `out`, which may be `values` itself.
@@ -47,4 +57,4 @@ void softmax(std::span<const std::type_identity_t<Real>> values, std::span<Real>
   normalise(out);
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -5,9 +5,16 @@
 #include <cmath>
 #include <numbers>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 inline constexpr double log_two_pi = 1.8378770664093454836;
+
+/// log(1 + exp(x)) without overflow, of a number or an Eigen array.
+template <class Values>
+Values softplus(const Values& x) {
+  using std::abs, std::exp, std::log;
+  return ((x + abs(x)) / 2) + log(1 + exp(-abs(x)));
+}
 
 /// Unlike `std::lgamma`, safe to call from several threads.
 inline double log_gamma(double x) {
@@ -40,4 +47,4 @@ inline double log_normal_density(double count, double squares, double variance) 
   return -0.5 * ((count * (log_two_pi + std::log(variance))) + (squares / variance));
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -1,66 +1,67 @@
 #pragma once
 
-#include <bayestext/core/corpus.hpp>
-#include <bayestext/core/memory.hpp>
-#include <bayestext/core/parallel.hpp>
 #include <bayestext/core/stopwatch.hpp>
-#include <bayestext/core/thread_governor.hpp>
+#include <bayestext/corpus/corpus.hpp>
+#include <bayestext/math/categorical.hpp>
+#include <bayestext/parallel/memory.hpp>
+#include <bayestext/parallel/thread_governor.hpp>
+#include <bayestext/parallel/threads.hpp>
 #include <bayestext/priors/context_prior.hpp>
 #include <bayestext/priors/dirichlet_words.hpp>
 #include <bayestext/sweeps/automatic.hpp>
 #include <bayestext/sweeps/refinement_check.hpp>
 #include <bayestext/sweeps/sweep.hpp>
 
-#include <boost/random/discrete_distribution.hpp>
-
 #include <algorithm>
+#include <cmath>
+#include <concepts>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
-namespace bayestext {
-
-struct ChainOptions {
-  std::uint64_t seed = 1;
-  /// Chains with one seed and different numbers are unrelated.
-  Index chain = 0;
-  /// 0 takes as many cores as the job can use, or one while that is faster.
-  /// The results do not depend on it.
-  Index threads = 0;
-};
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// One Markov chain of a model in which a token's component has the weight
 /// `context factor x word factor`. `Prior` supplies the first and `Words` the second.
-template <ContextPrior Prior, Emission Words = DirichletWords,
+template <ContextPrior Prior, WordFactor Words = DirichletWords,
           Sweep<Prior> Sampler = AutomaticSweep>
 class Admixture {
+  static constexpr bool collapsed = Emission<Words>;
+
  public:
+  static_assert(detail::is_whole_prior<Prior>() && detail::has_what_it_declares<Words>());
   using PriorPolicy = Prior;
 
-  /// Starts from random assignments: uniform ones, unless some components have names. On a team,
-  /// contexts may move between ranks, so take this rank's from `corpus()`.
-  Admixture(const Corpus& corpus, Prior prior, Words words = Words(),
-            const ChainOptions& options = {}, Sampler sampler = Sampler())
+  /// Starts from random assignments: uniform ones, unless some components have names. Contexts
+  /// may move between processes, so take this one's from `corpus()`.
+  [[gnu::noinline]] Admixture(const Corpus& corpus, Prior prior, Words words = Words(),
+                              const ChainOptions& options = {}, Sampler sampler = Sampler())
       : prior_(std::move(prior)),
         words_(std::move(words)),
         sampler_(std::move(sampler)),
-        assignments_(checked(corpus), sampler_.grid_blocks(corpus, components()), prior_),
+        assignments_(checked(corpus), sampler_.grid_blocks(corpus, components()), prior_,
+                     !collapsed),
         blocks_(make_blocks(this->corpus(), components(), assignments_.grid.cuts().runs())),
         key_(StreamKey(options.seed).child(require_at_least("the chain", options.chain, 0))),
         governor_(threads_for(options.threads), options.threads == 0) {
-    prior_.attach(this->corpus());
+    attach_to(prior_, this->corpus());
     detail::require_true_refinement(prior_, assignments_);
-    words_.attach(corpus.vocabulary(), families());
+    if constexpr (collapsed) {
+      words_.attach(corpus.vocabulary(), families());
+    } else {
+      words_.attach(this->corpus(), families());
+    }
     start();
   }
 
-  /// The corpus with each context on the rank where a model of that size will want it.
+  /// The corpus with each context on the process where a model of that size will want it.
   static Corpus placed(const Corpus& corpus, Index components, const Sampler& sampler = Sampler()) {
     return ContextCuts(corpus, sampler.grid_blocks(corpus, components)).in_place(corpus);
   }
 
-  /// An estimate of a chain's memory on each rank.
+  /// An estimate of a chain's memory in each process.
   static double bytes(const Corpus& corpus, Index components) {
     const Index row =
         simd::vectors_for(require_components("the number of components", components)) * simd::bytes;
@@ -70,28 +71,19 @@ class Admixture {
     const Index lists = components >= AutomaticSweep::sparse_from ? 20 : 0;
     const Index spread = (corpus.all_tokens() * ((UsesTokens<Prior> ? 28 : 14) + lists)) +
                          (row * tables * corpus.all_contexts());
-    const Index own = spread / corpus.team().ranks();
+    const Index own = spread / corpus.parts();
     return static_cast<double>(own + (row * corpus.vocabulary().size()));
   }
 
   /// Redraws every assignment, then the prior's state, then the words' prior.
-  void sweep(Phase phase = Phase::sampling) {
+  [[gnu::noinline]] void sweep(Phase phase = Phase::sampling) {
     const Stopwatch watch;
     const StreamKey key = key_.child(sweeps_++);
-    sampler_(assignments_, words_.counts(), std::as_const(prior_), key.child(0), threads());
-    assignments_.update_ordered(threads());
+    redraw_assignments(key.child(0));
     Update update(assignments_.contexts(), blocks_, key.child(1), phase, sweeps_, threads());
-    prior_.update(update);
-    if constexpr (!detail::lapsed::Relabel<Prior> &&
-                  requires { prior_.relabel(update, words_.counts()); }) {
-      if (const std::vector<Index> order = prior_.relabel(update, words_.counts());
-          !order.empty()) {
-        assignments_.relabel(order);
-        words_.counts().relabel(order);
-      }
-    }
-    Rng rng(key.child(2));
-    words_.update(phase, rng, threads());
+    update_of(prior_, update);
+    relabel(update);
+    update_words(key.child(2), phase);
     governor_.record(watch.seconds());
   }
 
@@ -108,7 +100,7 @@ class Admixture {
   [[nodiscard]] StreamKey observer_key(Index purpose) const {
     return key_.child(observer_stream).child(sweeps_).child(purpose);
   }
-  /// Runs of contexts that do not depend on the threads or the ranks.
+  /// Runs of contexts that do not depend on the threads or the processes.
   [[nodiscard]] std::span<const Block> blocks() const { return blocks_; }
   [[nodiscard]] Context context(Index index) const { return assignments_.context(index); }
 
@@ -117,11 +109,19 @@ class Admixture {
 
   /// Each token's component, in the corpus's order.
   [[nodiscard]] std::vector<Component> assignments() const {
-    std::vector<Component> ordered;
-    ordered.reserve(corpus().tokens());
-    assignments_.grid.in_corpus_order(
-        [&](Token, Index slot) { ordered.push_back(assignments_.components[slot]); });
-    return ordered;
+    return assignments_.in_corpus_order();
+  }
+
+  /// Each component's tokens, in all contexts.
+  [[nodiscard]] std::vector<Count> totals() const {
+    std::vector<Count> all(components());
+    if constexpr (collapsed) {
+      for (Index k = 0; k < components(); ++k) all[k] = words_.counts().total(k);
+    } else {
+      for (const Component k : assignments_.components) ++all[k];
+      corpus().reduce(all);
+    }
+    return all;
   }
 
   void set_assignments(std::span<const Component> ordered) {
@@ -129,40 +129,56 @@ class Admixture {
     if (!ordered.empty())
       require_between<Index>("an assignment", std::ranges::max(ordered), 0, components() - 1);
     auto next = ordered.begin();
-    assign([&](Index) { return *next++; });
+    assignments_.assign([&](Index) { return *next++; });
+    count_words();
   }
 
   /// log p(words, assignments, the prior's latent variables | hyperparameters).
-  [[nodiscard]] double log_joint() const {
-    const double contexts =
-        team_sum(corpus().team(), std::ssize(blocks_), threads(), 0.0, [&](Index b) {
-          double sum = 0;
-          for (Index c = blocks_[b].contexts.begin; c < blocks_[b].contexts.end; ++c) {
-            sum += prior_.log_prob(context(c));
-          }
-          return sum;
-        });
-    return words_.counts().log_marginal(threads()) + contexts + log_density_of(prior_);
+  [[nodiscard, gnu::noinline]] double log_joint() const {
+    const double contexts = sum_contexts([&](Index c) { return prior_.log_prob(context(c)); });
+    return log_prob_of_words() + contexts + log_density_of(prior_);
+  }
+
+  /// log p(words, the word factor's latent variables | assignments, hyperparameters).
+  [[nodiscard]] double log_prob_of_words() const {
+    if constexpr (collapsed) {
+      return log_prob_of_words_ ? *log_prob_of_words_ : words_.counts().log_marginal(threads());
+    } else {
+      return log_density_of(words_) + sum_contexts([&](Index c) {
+               std::vector<float> weights(components());
+               double sum = 0;
+               for (Index i = 0; const WordId word : corpus().words(c)) {
+                 words_.weights(word, c, weights);
+                 sum += std::log(weights[context(c).assignments[i++]]);
+               }
+               return sum;
+             });
+    }
   }
 
   /// The hyperparameters and other scalars, by name.
   [[nodiscard]] Parameters parameters() const {
     Parameters parameters;
-    words_.report(parameters);
-    prior_.report(parameters);
+    report(parameters);
     return parameters;
+  }
+
+  [[gnu::noinline]] void report(Parameters& parameters) const {
+    report_of(words_, parameters);
+    report_of(prior_, parameters);
   }
 
   /// Replaces the whole state, and the corpus's words, with a draw from the model. Contexts keep
   /// their lengths. Returns the true phi, with a column for each component.
-  Eigen::ArrayXXd simulate(Rng& rng)
-    requires Simulates<Prior> && Simulates<Words>
+  [[gnu::noinline]] Eigen::ArrayXXd simulate(Rng& rng)
+    requires(Simulates<Prior> || !Updates<Prior>) &&
+            (Simulates<Words> || !(collapsed || Updates<Words>))
   {
-    require_alone("simulation");
-    prior_.simulate(rng);
-    words_.simulate(rng);
+    require_whole("simulation");
+    if constexpr (Simulates<Prior>) prior_.simulate(rng);
+    if constexpr (Simulates<Words>) words_.simulate(rng);
     std::vector<float> weights(components());
-    assign([&](Index slot) {
+    assignments_.assign([&](Index slot) {
       prior_.weights(assignments_.drawing(slot), weights);
       return draw_categorical(weights, rng);
     });
@@ -170,36 +186,33 @@ class Admixture {
   }
 
   /// Replaces the corpus's words with a draw given the assignments. Returns the true phi.
-  Eigen::ArrayXXd simulate_words(Rng& rng) {
-    require_alone("simulation");
+  [[gnu::noinline]] Eigen::ArrayXXd simulate_words(Rng& rng) {
+    require_whole("simulation");
     const std::vector<Component> ordered = assignments();
-    words_.counts().clear();
     Eigen::ArrayXXd phi(corpus().vocabulary().size(), components());
-    std::vector<AliasTable> tables;
-    for (Index k = 0; k < components(); ++k) {
-      phi.col(k) = words_.counts().draw(k, rng);
-      tables.emplace_back(phi.col(k).data(), phi.col(k).data() + phi.rows());
-    }
-    std::vector<WordId> drawn(ordered.size());
-    std::ranges::transform(ordered, drawn.begin(), [&](Component k) { return tables[k](rng); });
-    assignments_ = {corpus().with_words(std::move(drawn)), assignments_.grid.blocks(), prior_};
+    assignments_ = {corpus().with_words(draw_words(words_, corpus(), ordered, phi, rng)),
+                    assignments_.grid.blocks(), prior_, !collapsed};
     set_assignments(ordered);
     return phi;
   }
 
   /// Loads into a model that was made from the same corpus and options.
-  void state(State& state) {
-    state.require_team(corpus().team());
+  [[gnu::noinline]] void state(State& state) {
+    state.require_parts(corpus().parts());
     const std::uint64_t own = corpus().fingerprint();
     std::uint64_t saved = own;
     state("corpus", saved);
     if (saved != own)
-      fail("was saved from another corpus; expected the same tokens, words and labels");
+      fail("was saved from another corpus; expected the same tokens, words, labels and columns");
     state.same("components", components());
     state("key", key_);
     state("sweeps", sweeps_);
-    state("prior", prior_);
-    state("words", words_);
+    state_of(prior_, state, "prior");
+    if constexpr (collapsed) {
+      state("words", words_);
+    } else {
+      state_of(words_, state, "words");
+    }
     require_between("the number of sweeps", sweeps_, 0, limits::sweeps * limits::sweeps);
     std::vector<Component> ordered = assignments();
     state.spread("assignments", std::span(ordered));
@@ -207,23 +220,20 @@ class Admixture {
   }
 
  private:
-  using AliasTable = boost::random::discrete_distribution<WordId>;
   static constexpr Index start_stream = -1;
   static constexpr Index observer_stream = -2;
 
   [[nodiscard]] Corpus checked(const Corpus& corpus) const {
-    if (!SpansRanks<Sampler> && !corpus.team().alone()) {
-      fail("a sweep for one process got ", corpus.team().ranks(),
-           " ranks; expected the dense, sparse or automatic one");
-    }
+    if (!Divides<Sampler> && corpus.parts() > 1)
+      fail("a sweep for one process got ", corpus.parts(),
+           "; expected the dense, sparse or automatic one");
     if (corpus.all_tokens() == 0) fail("the corpus has no tokens; expected at least one");
-    require_memory("the model", bytes(corpus, components()), corpus.team());
+    require_memory("the model", bytes(corpus, components()));
     return corpus;
   }
 
-  void require_alone(const char* what) const {
-    if (!corpus().team().alone())
-      fail(what, " got ", corpus().team().ranks(), " ranks; expected one");
+  void require_whole(const char* what) const {
+    if (corpus().parts() > 1) fail(what, " got ", corpus().parts(), " processes; expected one");
   }
 
   [[nodiscard]] Index threads_for(Index wanted) const {
@@ -236,41 +246,68 @@ class Admixture {
   /// From a uniform start, chance would decide which named component takes which words.
   void start() {
     Rng rng(key_.child(start_stream));
-    if (std::ranges::all_of(families(), [](const Family& f) { return f.names.empty(); })) {
-      assign([&](Index) { return draw_below(components(), rng); }, rng);
-      return;
-    }
+    bool named = false;
+    for (const Family& family : families()) named = named || !family.names.empty();
     const std::vector<Count> none(components());
     std::vector<float> weights(components());
-    assign(
-        [&](Index slot) {
-          Context context = assignments_.drawing(slot);
-          context.counts = none;
-          prior_.weights(context, weights);
-          return draw_categorical(weights, rng);
-        },
-        rng);
+    const auto choose = [&](Index slot) {
+      if (!named) return draw_below(components(), rng);
+      Context context = assignments_.drawing(slot);
+      context.counts = none;
+      prior_.weights(context, weights);
+      return draw_categorical(weights, rng);
+    };
+    corpus().reduce([&] { assignments_.assign(choose); }, rng);
+    count_words();
   }
 
-  /// Rebuilds all counts, with `choose(slot)` called in the corpus's order. The ranks hand
-  /// `relayed` on.
-  template <class Choose, class... Relayed>
-  void assign(const Choose& choose, Relayed&... relayed) {
-    assignments_.context_counts.fill(0);
-    words_.counts().clear();
-    const auto place = [&](Token token, Index slot) {
-      const auto k = static_cast<Component>(choose(slot));
-      assignments_.components[slot] = k;
-      ++assignments_.context_counts[token.context][k];
-      words_.counts().add(token.word, k);
-    };
-    const Team& team = corpus().team();
-    relay(
-        sizeof...(relayed) > 0 ? team : Team(), [&] { assignments_.grid.in_corpus_order(place); },
-        relayed...);
-    team.add_up(words_.counts().table().cells());
-    team.add_up(words_.counts().totals());
+  void count_words() {
+    if constexpr (collapsed) assignments_.count_words(words_.counts());
+    log_prob_of_words_.reset();
+  }
+
+  void redraw_assignments(StreamKey key) {
+    if constexpr (collapsed) {
+      sampler_(assignments_, words_.counts(), std::as_const(prior_), key, threads());
+    } else {
+      const auto ask = [&](WordId word, Index c, std::span<float> out) {
+        std::as_const(words_).weights(word, c, out);
+      };
+      WordWeights weights = ask;
+      sampler_(assignments_, weights, std::as_const(prior_), key, threads());
+    }
     assignments_.update_ordered(threads());
+  }
+
+  void relabel(Update& update) {
+    if constexpr (!detail::lapsed::Relabel<Prior> &&
+                  requires { prior_.relabel(update, words_.counts()); }) {
+      const std::vector<Index> order = prior_.relabel(update, words_.counts());
+      if (order.empty()) return;
+      assignments_.relabel(order);
+      words_.counts().relabel(order);
+    }
+  }
+
+  void update_words(StreamKey key, Phase phase) {
+    Rng rng(key);
+    if constexpr (!collapsed) {
+      Update update(assignments_.contexts(), blocks_, key, phase, sweeps_, threads());
+      update_of(words_, update);
+    } else if constexpr (std::same_as<Words, DirichletWords>) {
+      log_prob_of_words_ = words_.update(phase, rng, threads());
+    } else {
+      words_.update(phase, rng, threads());
+    }
+  }
+
+  template <class Term>
+  [[nodiscard]] double sum_contexts(const Term& term) const {
+    return sum_blocks(&corpus(), std::ssize(blocks_), threads(), 1,
+                      [&](Index b, Eigen::ArrayXd& sum) {
+                        for (Index c = blocks_[b].contexts.begin; c < blocks_[b].contexts.end; ++c)
+                          sum[0] += term(c);
+                      })[0];
   }
 
   Prior prior_;
@@ -281,6 +318,7 @@ class Admixture {
   StreamKey key_;
   ThreadGovernor governor_;
   Index sweeps_ = 0;
+  std::optional<double> log_prob_of_words_;  // If the last sweep left it.
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

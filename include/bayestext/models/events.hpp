@@ -12,7 +12,7 @@
 #include <algorithm>
 #include <optional>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 using VanillaEvents = Admixture<LogisticNormal<GlobalMean>>;
 using SmoothedEvents = Admixture<LogisticNormal<RandomWalk>>;
@@ -78,4 +78,9 @@ inline AppendixEvents make_appendix_events(const Corpus& corpus, EventOptions op
   return make_smoothed_events<AppendixEvents>(corpus, options, chain);
 }
 
-}  // namespace bayestext
+#ifdef BAYESTEXT_COMPILED
+extern template class Admixture<LogisticNormal<GlobalMean>>;
+extern template class Admixture<LogisticNormal<RandomWalk>>;
+#endif
+
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <bayestext/core/corpus.hpp>
 #include <bayestext/core/seed.hpp>
+#include <bayestext/corpus/corpus.hpp>
 #include <bayestext/priors/dirichlet.hpp>
 #include <bayestext/priors/dirichlet_words.hpp>
 
@@ -14,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// A longer term that holds a seed, as "i agree with" holds "i agree".
 struct SeedCarrier {
@@ -163,4 +163,4 @@ class FamilyGuide {
 };
 
 }  // namespace detail
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

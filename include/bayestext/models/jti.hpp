@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// The Joint Topic-Intention model. Components 0 to T - 1 are topics, and the rest intentions.
 using JtiPrior = Switch<BetaGate, Dirichlet, Dirichlet>;
@@ -126,4 +126,9 @@ std::vector<bool> switch_indicators(const Model& model) {
   return topical;
 }
 
-}  // namespace bayestext
+#ifdef BAYESTEXT_COMPILED
+extern template class Admixture<JtiPrior>;
+extern template class Admixture<Switch<LogisticGate, Dirichlet, Dirichlet>>;
+#endif
+
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

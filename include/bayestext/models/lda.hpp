@@ -7,7 +7,7 @@
 #include <optional>
 #include <utility>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// Latent Dirichlet allocation (Blei, Ng and Jordan 2003).
 template <class Sampler>
@@ -33,4 +33,9 @@ BasicLda<Sampler> make_lda(const Corpus& corpus, const LdaOptions& options,
   return {corpus, prior, DirichletWords(std::move(words)), chain, std::move(sampler)};
 }
 
-}  // namespace bayestext
+#ifdef BAYESTEXT_COMPILED
+extern template class Admixture<Dirichlet>;
+extern template Lda make_lda(const Corpus&, const LdaOptions&, const ChainOptions&, AutomaticSweep);
+#endif
+
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// A logistic switch whose features go by name. Unlike functions, names can be saved.
 struct NamedSwitch {
@@ -74,4 +74,4 @@ struct NamedSwitch {
   }
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -3,12 +3,14 @@
 // Fits on many processes. Link the CMake target bayestext::mpi, and start the program with mpirun.
 
 #include <bayestext/core/error.hpp>
-#include <bayestext/core/parallel.hpp>
-#include <bayestext/core/team.hpp>
+#include <bayestext/parallel/memory.hpp>
+#include <bayestext/parallel/team.hpp>
+#include <bayestext/parallel/threads.hpp>
 
 #include <mpi.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <exception>
 #include <string>
@@ -44,7 +46,7 @@ class World : Team::Link {
   }
 
   /// It is valid for as long as this object lives.
-  [[nodiscard]] Team team() { return {*this, rank_, ranks_, ranks_here_}; }
+  [[nodiscard]] Team team() { return {*this, rank_, ranks_}; }
 
   /// Ends all ranks at once.
   void abort(int status) const { MPI_Abort(all_, status); }
@@ -65,13 +67,15 @@ class World : Team::Link {
     MPI_Comm machine = MPI_COMM_NULL;
 
     MPI_Comm_split_type(all_, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-    MPI_Comm_size(machine, &ranks_here_);
+    int ranks_here = 1;
+    MPI_Comm_size(machine, &ranks_here);
+    bayestext::detail::processes_on_machine = ranks_here;
     MPI_Comm_free(&machine);
 #ifdef _OPENMP
     if (std::getenv("OMP_NUM_THREADS") != nullptr) return;  // NOLINT(concurrency-mt-unsafe)
     const auto cores = static_cast<int>(bayestext::detail::cores_within(
         bayestext::detail::cgroup_cores(), std::thread::hardware_concurrency()));
-    omp_set_num_threads(std::clamp(cores / ranks_here_, 1, omp_get_max_threads()));
+    omp_set_num_threads(std::clamp(cores / ranks_here, 1, omp_get_max_threads()));
 #endif
   }
 
@@ -101,13 +105,14 @@ class World : Team::Link {
     if (from != rank_) received_ += std::ssize(bytes);
   }
 
-  void add_up(std::span<std::byte> integers, Index width) override {
-    for (std::size_t done = 0; done < integers.size(); done += most_bytes) {
-      MPI_Allreduce(MPI_IN_PLACE, &integers[done],
-                    piece(integers.size(), done) / static_cast<int>(width),
-                    width == 4 ? MPI_UINT32_T : MPI_UINT64_T, MPI_SUM, all_);
+  void all_reduce(std::span<std::byte> numbers, Index width, bool floating) override {
+    const std::array types{MPI_UINT32_T, MPI_UINT64_T, MPI_FLOAT, MPI_DOUBLE};
+    for (std::size_t done = 0; done < numbers.size(); done += most_bytes) {
+      MPI_Allreduce(MPI_IN_PLACE, &numbers[done],
+                    piece(numbers.size(), done) / static_cast<int>(width),
+                    types[(floating ? 2 : 0) + (width / 8)], MPI_SUM, all_);
     }
-    received_ += std::ssize(integers);
+    received_ += std::ssize(numbers);
   }
 
   [[nodiscard]] Index received() const override { return received_; }
@@ -115,7 +120,6 @@ class World : Team::Link {
   MPI_Comm all_ = MPI_COMM_NULL;
   int rank_ = 0;
   int ranks_ = 1;
-  int ranks_here_ = 1;
   bool owns_mpi_ = false;
   Index received_ = 0;
 };

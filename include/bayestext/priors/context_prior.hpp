@@ -1,9 +1,7 @@
 #pragma once
 
-#include <bayestext/core/corpus.hpp>
-#include <bayestext/priors/parameters.hpp>
+#include <bayestext/priors/capabilities.hpp>
 #include <bayestext/priors/refinement.hpp>
-#include <bayestext/priors/update.hpp>
 
 #include <Eigen/Core>
 
@@ -13,24 +11,33 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// How a context chooses among components. Const members are called from several threads at once.
 template <class Prior>
-concept ContextPrior =
-    std::copyable<Prior> &&
-    requires(Prior prior, const Prior fixed, const Corpus& corpus, const Context& context,
-             std::span<float> out, Update& update, Parameters& parameters) {
-      { fixed.components() } -> std::convertible_to<Index>;
-      // Sizes and starts any state that belongs to contexts.
-      prior.attach(corpus);
-      // The context's next token's component, up to a factor.
-      fixed.weights(context, out);
-      // The log probability of one sequence of components with the context's counts.
-      { fixed.log_prob(context) } -> std::convertible_to<double>;
-      prior.update(update);
-      fixed.report(parameters);
-    };
+concept ContextPrior = std::copyable<Prior> &&
+                       requires(const Prior fixed, const Context& context, std::span<float> out) {
+                         { fixed.components() } -> std::convertible_to<Index>;
+                         // The next token's component given all other tokens, up to a factor.
+                         fixed.weights(context, out);
+                         // The log probability of one sequence of components with the context's
+                         // counts.
+                         { fixed.log_prob(context) } -> std::convertible_to<double>;
+                       };
+
+namespace detail {
+
+template <class Prior>
+consteval bool is_whole_prior() {
+  static_assert(
+      requires { Prior::capabilities; } ||
+          (Attaches<Prior> == Updates<Prior> && Updates<Prior> == Reports<Prior>),
+      "the prior has only some of attach, update and report; expected it to list its "
+      "optional members, as in: static constexpr auto capabilities = Has::attach;");
+  return has_what_it_declares<Prior>();
+}
+
+}  // namespace detail
 
 /// Refinement: the policy reads a context's `token` and `assignments`.
 template <class Policy>
@@ -101,9 +108,25 @@ concept CountsPlusPseudoCounts = PseudoCounts<Prior> || SwitchedPseudoCounts<Pri
 template <class Prior>
 concept CountsOnly = detail::HasUrns<Prior> || Prior::counts_only;
 
-/// Refinement: `simulate` redraws everything that is not fixed, from its prior.
-template <class Policy>
-concept Simulates = requires(Policy policy, Rng& rng) { policy.simulate(rng); };
+/// The prior has latent variables for each context, which `redraw` samples given the counts.
+template <class Prior>
+concept Redraws =
+    requires(Prior prior, const Context& context, Rng& rng) { prior.redraw(context, rng); };
+
+/// A fitted prior gives another one for documents that it has not seen.
+template <class Prior>
+concept Converts = !detail::lapsed::ForNewDocuments<Prior> &&
+                   requires(const Prior prior) { prior.for_new_documents(); };
+
+/// That one, or else a copy.
+template <ContextPrior Prior>
+auto for_new_documents_of(const Prior& prior) {
+  if constexpr (Converts<Prior>) {
+    return prior.for_new_documents();
+  } else {
+    return prior;
+  }
+}
 
 /// A prior without a `families` member has one family, of "component"s.
 template <ContextPrior Prior>
@@ -115,20 +138,27 @@ std::vector<Family> families_of(const Prior& prior) {
   }
 }
 
-/// The log density of a prior's latent variables given its hyperparameters, if it has any.
+/// The weights scaled to sum to 1.
 template <ContextPrior Prior>
-double log_density_of(const Prior& prior) {
-  if constexpr (requires { prior.log_density(); }) {
-    return prior.log_density();
-  } else {
-    return 0;
-  }
+void probabilities_of(const Prior& prior, const Context& context, std::span<float> out) {
+  prior.weights(context, out);
+  normalise(out);
 }
 
-/// The weights scaled to sum to 1: the context's expected shares, given the sampler's state.
+template <class Prior>
+concept HasShares = requires(const Prior prior, const Context& context, std::span<float> out) {
+  prior.shares(context, out);
+};
+
+/// The context's expected shares, given the sampler's state. They follow the weights, unless the
+/// prior says otherwise, as one must whose weights hold a response's likelihood.
 template <ContextPrior Prior>
 void shares_of(const Prior& prior, const Context& context, std::span<float> out) {
-  prior.weights(context, out);
+  if constexpr (HasShares<Prior>) {
+    prior.shares(context, out);
+  } else {
+    prior.weights(context, out);
+  }
   normalise(out);
 }
 
@@ -141,4 +171,4 @@ void draw_shares_of(const Prior& prior, const Context& context, Rng& rng, std::s
   prior.draw_shares(context, rng, out);
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

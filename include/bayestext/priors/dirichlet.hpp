@@ -19,7 +19,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 struct DirichletOptions {
   Index components = 0;
@@ -41,6 +41,10 @@ struct DirichletOptions {
 /// theta ~ Dirichlet(alpha) in each context, integrated out.
 class Dirichlet {
  public:
+  static constexpr auto capabilities = Has::attach | Has::update | Has::report | Has::state |
+                                       Has::simulate | Has::families | Has::draw_shares |
+                                       Has::pseudo_counts | Has::guides;
+
   explicit Dirichlet(DirichletOptions options) : options_(std::move(options)) {
     const std::string& kind = options_.kind;
     const Index size = require_components("the number of " + kind + "s", options_.components);
@@ -200,4 +204,4 @@ class Dirichlet {
   Eigen::ArrayXXd log_rising_;  // A column for each alpha, and one for their sum.
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -1,32 +1,16 @@
 #pragma once
 
 #include <bayestext/components/conjugate.hpp>
-#include <bayestext/components/dirichlet_multinomial.hpp>
 #include <bayestext/components/slice.hpp>
-#include <bayestext/priors/parameters.hpp>
-#include <bayestext/priors/update.hpp>
+#include <bayestext/priors/word_factor.hpp>
 
-#include <concepts>
 #include <map>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
-namespace bayestext {
-
-/// How components emit words: it keeps the word counts and learns their prior.
-template <class Words>
-concept Emission =
-    std::copyable<Words> && requires(Words words, const Words fixed, const Vocabulary& vocabulary,
-                                     const std::vector<Family>& families, Phase phase, Rng& rng,
-                                     Index threads, Parameters& parameters) {
-      words.attach(vocabulary, families);
-      { words.counts() } -> std::same_as<DirichletMultinomial&>;
-      { fixed.counts() } -> std::same_as<const DirichletMultinomial&>;
-      words.update(phase, rng, threads);
-      fixed.report(parameters);
-    };
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// Extra prior weight for one word in one component.
 struct WordPrior {
@@ -74,19 +58,26 @@ class DirichletWords {
   [[nodiscard]] DirichletMultinomial& counts() { return counts_; }
   [[nodiscard]] const DirichletMultinomial& counts() const { return counts_; }
 
-  void update(Phase phase, Rng& rng, Index threads) {
-    if (phase == Phase::settling) return;
+  /// Returns log p(words | assignments) if that came as a by-product, which saves the trace a pass.
+  std::optional<double> update(Phase phase, Rng& rng, Index threads) {
+    if (phase == Phase::settling) return {};
+    double log_prob = 0;
+    std::size_t learned = 0;
     redraw_learned([&](Range family, double beta) {
       const auto log_marginal = counts_.log_marginal_function(family, threads);
       const auto log_posterior = [&](double x) {
         return log_marginal(x) + options_.beta_prior.log_density(x);
       };
-      return slice_sample(beta, log_posterior, rng,
+      beta = slice_sample(beta, log_posterior, rng,
                           {.width = 0.25,
                            .lower = limits::smallest_prior,
                            .upper = limits::largest_prior,
                            .log_scale = true});
+      log_prob += log_marginal(beta);
+      ++learned;
+      return beta;
     });
+    return learned == families_.size() ? std::optional(log_prob) : std::nullopt;
   }
 
   void simulate(Rng& rng) {
@@ -130,8 +121,7 @@ class DirichletWords {
     }
   }
 
-  template <class Draw>
-  void redraw_learned(const Draw& draw) {
+  void redraw_learned(FunctionRef<double(Range, double)> draw) {
     for (Index f = 0; f < std::ssize(families_); ++f) {
       if (options_.beta_per_word[f]) continue;
       const Range family = families_[f].components;
@@ -144,4 +134,4 @@ class DirichletWords {
   DirichletMultinomial counts_;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 struct GlobalMeanOptions {
   /// Fixes each component's alpha. Left out, alpha is learned.
@@ -110,4 +110,4 @@ class GlobalMean {
   Index contexts_ = 0;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// A variance of a model: fixed if a value is given, and otherwise learned under a conjugate prior.
 class LearnedVariance {
@@ -45,4 +45,4 @@ class LearnedVariance {
   bool learned_;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

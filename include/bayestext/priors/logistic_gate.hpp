@@ -17,7 +17,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 struct LogisticGateOptions {
   std::vector<TokenFeature> features = {};
@@ -127,7 +127,7 @@ class LogisticGate {
       for (Index f = 0; f < std::ssize(features); ++f) refine(f, features[f]);
       std::vector<Index> counts(values.rows());
       for (const PairIndex::Id pattern : patterns) ++counts[pattern];
-      corpus.team().add_up(counts);
+      corpus.reduce(counts);
       tokens = as_array(as_span(counts)).cast<double>();
     }
 
@@ -152,7 +152,7 @@ class LogisticGate {
           if (patterns[i] == std::ssize(origins)) origins.push_back(origin);
         }
       };
-      relay(corpus.team(), add_tokens, origins);
+      corpus.reduce(add_tokens, origins);
       const Eigen::ArrayXXd coarser =
           std::exchange(values, Eigen::ArrayXXd(std::ssize(origins), values.cols()));
       for (Index p = 0; p < values.rows(); ++p) {
@@ -170,7 +170,7 @@ class LogisticGate {
   struct Outcome {
     explicit Outcome(double log_odds)
         : logit(log_odds),
-          log_first(-std::max(logit, 0.0) - std::log1p(std::exp(-std::abs(logit)))),
+          log_first(-softplus(logit)),
           // The bound keeps weights within a float's range, and moves no probability by 1e-10.
           odds(static_cast<float>(std::exp(std::clamp(logit, -24.0, 24.0)))),
           first(1 / (1.0 + odds)) {}
@@ -230,7 +230,7 @@ class LogisticGate {
     const auto log_posterior = [&](double coefficient) {
       logits = others + (coefficient * x);
       return (coefficient * second_sum) - (coefficient * coefficient / (2 * prior_variance_)) -
-             (design_->tokens * (logits.max(0) + (1 + (-logits.abs()).exp()).log())).sum();
+             (design_->tokens * softplus(logits)).sum();
     };
     const double most_precision = (1 / prior_variance_) + ((design_->tokens * x * x).sum() / 4);
     coefficients_[f] = slice_sample(coefficients_[f], log_posterior, rng,
@@ -246,4 +246,4 @@ class LogisticGate {
   std::shared_ptr<const std::vector<Outcome>> outcomes_;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

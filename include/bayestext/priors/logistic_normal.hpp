@@ -1,12 +1,10 @@
 #pragma once
 
-#include <bayestext/components/per_cell_laplace.hpp>
-#include <bayestext/math/softmax.hpp>
 #include <bayestext/math/special.hpp>
 #include <bayestext/priors/learned_variance.hpp>
-#include <bayestext/priors/mean_process.hpp>
 #include <bayestext/priors/moves/move_clock.hpp>
 #include <bayestext/priors/moves/noise_scale.hpp>
+#include <bayestext/priors/new_logits.hpp>
 
 #include <Eigen/Core>
 
@@ -16,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 struct LogisticNormalOptions {
   Index components = 0;
@@ -34,6 +32,7 @@ struct LogisticNormalOptions {
 template <MeanProcess Mean, EtaStep Step = PerCellLaplace>
 class LogisticNormal {
  public:
+  static_assert(detail::has_what_it_declares<Mean>());
   using MeanPolicy = Mean;
   static constexpr DeclaredIn<LogisticNormal> fixed_weights{};
 
@@ -58,7 +57,7 @@ class LogisticNormal {
   [[nodiscard]] const Acceptance& acceptance() const { return acceptance_; }
 
   void attach(const Corpus& corpus) {
-    contexts_ = static_cast<double>(corpus.all_contexts());
+    corpus_ = corpus;
     mean_.attach(corpus, components());
     clock_.attach(corpus, components());
     logits_.eta = Rows<float>(corpus.contexts(), components());
@@ -71,19 +70,17 @@ class LogisticNormal {
   }
 
   [[nodiscard]] double log_prob(const Context& context) const {
-    const std::span<const float> row = eta(context.index);
-    const float normaliser = log_sum_exp(row);
-    simd::Floats sum{};
-    for (Index v = 0; v < logits_.eta.vectors(); ++v) {
-      sum += simd::load_as<float>(context.counts, v) * (simd::load(row, v) - normaliser);
-    }
-    return simd::sum(sum);
+    return log_softmax_prob(eta(context.index), context.counts);
+  }
+
+  [[nodiscard]] NewLogits<Mean> for_new_documents() const {
+    return {kind_, mean_, logits_.sigma2, corpus_};
   }
 
   [[nodiscard]] double log_density() const {
     double total = mean_.log_density();
     for (Index k = 0; k < components(); ++k) {
-      total += log_normal_density(contexts_, squares_[k], logits_.sigma2[k]);
+      total += log_normal_density(contexts(), squares_[k], logits_.sigma2[k]);
     }
     return total;
   }
@@ -94,7 +91,7 @@ class LogisticNormal {
     }
     mean_.update(update, logits_);
     step_contexts(update);
-    if (update.learns()) redraw_sigma2(contexts_, squares_, update.rng());
+    if (update.learns()) redraw_sigma2(contexts(), squares_, update.rng());
   }
 
   void simulate(Rng& rng)
@@ -115,8 +112,8 @@ class LogisticNormal {
   void report(Parameters& parameters) const {
     mean_.report(parameters);
     parameters.add_per_component("sigma2", logits_.sigma2);
-    parameters.add("accepted_eta", acceptance_.rate());
-    parameters.add("accepted_sigma2", rescale_acceptance_.rate());
+    parameters.add("accepted_eta", acceptance_.rate(), Role::sampler);
+    parameters.add("accepted_sigma2", rescale_acceptance_.rate(), Role::sampler);
   }
 
   void state(State& state) {
@@ -135,6 +132,8 @@ class LogisticNormal {
  private:
   /// A batch's scratch space then stays in the first-level cache.
   static constexpr Index cells_per_batch = 1024;
+
+  [[nodiscard]] double contexts() const { return static_cast<double>(corpus_.all_contexts()); }
 
   static void add_squared_residuals(const EtaContext<float>& context, Rows<float>& squares) {
     for (Index v = 0; v < squares.vectors(); ++v) {
@@ -181,10 +180,10 @@ class LogisticNormal {
   Step step_;
   NoiseScaleMove rescale_;
   Logits logits_;
-  double contexts_ = 0;
+  Corpus corpus_;
   Eigen::ArrayXd squares_;  // Of eta less its mean, for each component.
   Acceptance acceptance_;
   Acceptance rescale_acceptance_;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -8,7 +8,7 @@
 #include <concepts>
 #include <span>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// What a mean process observes: eta[c][k] ~ N(its mean for c and k, sigma2[k]).
 struct Logits {
@@ -44,4 +44,4 @@ inline void add_lanes(Eigen::ArrayXd& statistics, Index first, const Rows<float>
   statistics.segment(first, sums.columns()) += as_array(sums[row]).cast<double>();
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -1,18 +1,13 @@
 #pragma once
 
 #include <bayestext/core/error.hpp>
-#include <bayestext/core/state.hpp>
-#include <bayestext/core/types.hpp>
 
 #include <Eigen/Core>
 
-#include <algorithm>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
+#include <cstdint>
+#include <utility>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// Components of one kind, such as "topic", "intention" or "frame".
 struct Family {
@@ -21,6 +16,12 @@ struct Family {
   /// Of its first components. A named component keeps its number.
   std::vector<std::string> names = {};
 };
+
+/// One family, in which every component has a name.
+inline std::vector<Family> named_components(const std::string& kind,
+                                            const std::vector<std::string>& names) {
+  return {{kind, {0, std::ssize(names)}, names}};
+}
 
 inline const Family& family_of(const std::vector<Family>& families, Index k) {
   require_between("the component", k, 0, families.back().components.end - 1);
@@ -34,65 +35,149 @@ inline std::string component_name(const std::vector<Family>& families, Index k) 
   return place < std::ssize(family.names) ? family.names[place] : concat(family.kind, '_', k);
 }
 
-/// Names that start with "accepted_" describe the sampler, and are no part of the posterior.
-inline bool is_sampler_statistic(std::string_view name) { return name.starts_with("accepted_"); }
+enum class Role : std::uint8_t {
+  /// A quantity of the model, which diagnostics judge.
+  posterior,
+  /// A statistic of the sampler, such as a rate of acceptance.
+  sampler
+};
 
-/// In place of the component of a parameter that follows none.
-inline constexpr Index no_component = -1;
+/// What an axis counts. Values along `components` follow them when chains are pooled.
+enum class Along : std::uint8_t { items, components };
 
-/// The name that `add_per_component` was given for one of its entries: "sigma2" for "sigma2[3]".
-inline std::string_view stem_of(std::string_view name) { return name.substr(0, name.rfind('[')); }
+/// A named scalar, list or table.
+struct Parameter {
+  struct Axis {
+    Along along;
+    Range range;
+  };
 
-/// The named scalars that a model reports after each sweep.
+  std::string name;
+  Role role = Role::posterior;
+  /// In the order of its entries, the last axis runs fastest.
+  std::vector<Axis> axes = {};
+
+  [[nodiscard]] Index size() const { return entries_from(0); }
+
+  [[nodiscard]] bool follows_components() const {
+    return std::ranges::contains(axes, Along::components, &Axis::along);
+  }
+
+  /// Such as "sigma2[3]".
+  [[nodiscard]] std::string name_of(Index entry) const {
+    std::string text = name;
+    for (std::size_t a = 0; a < axes.size(); ++a)
+      text += concat(a == 0 ? '[' : ',', place(entry, a));
+    return axes.empty() ? text : text + ']';
+  }
+
+  /// The entry whose value `entry` takes, when component k takes those of component `order[k]`.
+  [[nodiscard]] Index source_of(Index entry, const std::vector<Index>& order) const {
+    Index source = entry;
+    for (std::size_t a = 0; a < axes.size(); ++a) {
+      if (axes[a].along == Along::items) continue;
+      const Index k = place(entry, a);
+      if (k >= std::ssize(order) || !axes[a].range.contains(order[k])) {
+        fail("the trace cannot renumber ", name_of(entry), " among ", order.size(),
+             " components; expected a value for each component of a family");
+      }
+      source += (order[k] - k) * entries_from(a + 1);
+    }
+    return source;
+  }
+
+ private:
+  [[nodiscard]] Index entries_from(std::size_t axis) const {
+    Index entries = 1;
+    for (; axis < axes.size(); ++axis) entries *= axes[axis].range.size();
+    return entries;
+  }
+
+  [[nodiscard]] Index place(Index entry, std::size_t axis) const {
+    return axes[axis].range.begin + (entry / entries_from(axis + 1) % axes[axis].range.size());
+  }
+};
+
+/// What a model reports after each sweep.
 class Parameters {
  public:
-  /// Adds a value that stays as it is when components are renumbered, whatever its name.
-  void add(std::string_view name, double value) {
-    names_.push_back(std::string(name) + suffix_);
+  void add(std::string_view name, double value, Role role = Role::posterior) {
+    all_.push_back({concat(name, suffix_), role});
     values_.push_back(value);
-    components_.push_back(no_component);
   }
 
   /// Adds `name[k]` for each component, in the model's numbering.
   void add_per_component(std::string_view name, const Eigen::ArrayXd& values) {
-    for (Index k = 0; k < values.size(); ++k) {
-      names_.push_back(std::string(name) + '[' + std::to_string(first_component_ + k) + ']');
-      values_.push_back(values[k]);
-      components_.push_back(first_component_ + k);
-    }
+    all_.push_back({std::string(name), Role::posterior, {axis(Along::components, values.size())}});
+    for (Index k = 0; k < values.size(); ++k) values_.push_back(values[k]);
+  }
+
+  /// Adds `name[row,column]` for each entry of an Eigen matrix or array.
+  template <class Table>
+  void add_table(std::string_view name, const Table& table, Along rows, Along columns) {
+    all_.push_back({std::string(name),
+                    Role::posterior,
+                    {axis(rows, table.rows()), axis(columns, table.cols())}});
+    if (!all_.back().follows_components()) all_.back().name += suffix_;
+    for (Index i = 0; i < table.size(); ++i)
+      values_.push_back(table(i / table.cols(), i % table.cols()));
   }
 
   /// Runs `report` for one family of several, whose scalars then end in its kind.
-  template <class Report>
-  void within(const Family& family, const Report& report) {
-    const std::string outer = suffix_;
-    suffix_ += '_' + family.kind;
+  void within(const Family& family, FunctionRef<void()> report) {
+    const std::string outer = std::exchange(suffix_, concat(suffix_, '_', family.kind));
     first_component_ += family.components.begin;
     report();
     first_component_ -= family.components.begin;
     suffix_ = outer;
   }
 
-  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+  [[nodiscard]] const std::vector<Parameter>& all() const { return all_; }
+  /// Those of all entries, parameter after parameter.
   [[nodiscard]] const std::vector<double>& values() const { return values_; }
-  /// The component that each value follows, or `no_component`.
-  [[nodiscard]] const std::vector<Index>& components() const { return components_; }
-  [[nodiscard]] double operator[](std::string_view name) const {
-    return values_[position_of(name, names_)];
+
+  [[nodiscard]] std::vector<std::string> names() const {
+    std::vector<std::string> names;
+    for_each_entry(
+        [&](const Parameter& own, Index entry, Index) { names.push_back(own.name_of(entry)); });
+    return names;
   }
 
-  static Index position_of(std::string_view name, const std::vector<std::string>& names) {
-    const auto place = std::ranges::find(names, name);
-    if (place != names.end()) return place - names.begin();
-    fail("there is no parameter \"", name, "\"; expected one of ", joined(names));
+  /// Calls `visit(parameter, entry, place among the values)`.
+  void for_each_entry(FunctionRef<void(const Parameter&, Index, Index)> visit) const {
+    for (Index place = 0; const Parameter& own : all_) {
+      for (Index entry = 0; entry < own.size(); ++entry) visit(own, entry, place++);
+    }
   }
+
+  /// The entries that belong to the posterior, each as a scalar.
+  [[nodiscard]] Parameters of_posterior() const {
+    Parameters kept;
+    for_each_entry([&](const Parameter& own, Index entry, Index place) {
+      if (own.role == Role::posterior) kept.add(own.name_of(entry), values_[place]);
+    });
+    return kept;
+  }
+
+  [[nodiscard]] Index place_of(std::string_view name) const {
+    const std::vector<std::string> known = names();
+    const auto place = std::find(known.begin(), known.end(), name);
+    if (place != known.end()) return place - known.begin();
+    fail("there is no parameter \"", name, "\"; expected one of ", joined(known));
+  }
+
+  [[nodiscard]] double operator[](std::string_view name) const { return values_[place_of(name)]; }
 
  private:
-  std::vector<std::string> names_;
+  [[nodiscard]] Parameter::Axis axis(Along along, Index size) const {
+    const Index first = along == Along::components ? first_component_ : 0;
+    return {along, {first, first + size}};
+  }
+
+  std::vector<Parameter> all_;
   std::vector<double> values_;
-  std::vector<Index> components_;
   std::string suffix_;
   Index first_component_ = 0;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

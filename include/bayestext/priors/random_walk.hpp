@@ -14,7 +14,7 @@
 #include <optional>
 #include <span>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 struct RandomWalkOptions {
   /// Fixes the variance of one time step's move. Left out, it is learned.
@@ -44,8 +44,7 @@ class BasicRandomWalk {
     global_.attach(corpus, components);
     mixer_.attach(corpus, components);
     states_ = WalkStates(corpus.panel_for("a random walk"), components, Kept);
-    team_ = corpus.team();
-    all_series_ = corpus.all_series();
+    corpus_ = corpus;
     for (Index n = 0; n < states_.values.rows(); ++n) states_.values.assign(n, global_.alpha()[0]);
     moves_ = log_gaps_ = 0;
     const auto count_moves = [&] {
@@ -55,7 +54,7 @@ class BasicRandomWalk {
         log_gaps_ += static_cast<double>(components) * std::log(states_.node(n).gap);
       }
     };
-    relay(team_, count_moves, moves_, log_gaps_);
+    corpus_.reduce(count_moves, moves_, log_gaps_);
     squares_ = 0;
   }
 
@@ -79,8 +78,8 @@ class BasicRandomWalk {
           }
         });
     squares_ = sums[components()];
-    global_.redraw(all_series_, sums, Eigen::ArrayXd::Constant(components(), first_variance_),
-                   update.rng());
+    global_.redraw(corpus_.all_series(), sums,
+                   Eigen::ArrayXd::Constant(components(), first_variance_), update.rng());
     if (update.learns()) tau2_ = tau2_rule_.redraw(tau2_, moves_, squares_, update.rng());
   }
 
@@ -143,8 +142,8 @@ class BasicRandomWalk {
       for (Index s = 0; s < states_.series(); ++s)
         first_squares += (first_state(s) - alpha).square().sum();
     };
-    relay(team_, add_firsts, first_squares);
-    const auto firsts = static_cast<double>(all_series_ * components());
+    corpus_.reduce(add_firsts, first_squares);
+    const auto firsts = static_cast<double>(corpus_.all_series() * components());
     return global_.log_density() + log_normal_density(firsts, first_squares, first_variance_) +
            log_normal_density(moves_, squares_, tau2_) - (log_gaps_ / 2);
   }
@@ -207,8 +206,7 @@ class BasicRandomWalk {
   double first_variance_;
   WalkMoves mixer_;
   WalkStates states_;
-  Team team_;
-  Index all_series_ = 0;
+  Corpus corpus_;
   double moves_ = 0;
   double log_gaps_ = 0;
   double squares_ = 0;
@@ -217,4 +215,4 @@ class BasicRandomWalk {
 using RandomWalk = BasicRandomWalk<WalkSteps::observed>;
 using EveryStepRandomWalk = BasicRandomWalk<WalkSteps::every>;
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

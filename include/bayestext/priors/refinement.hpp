@@ -9,7 +9,7 @@
 #include <span>
 #include <type_traits>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// A flag that is true, and lapses as a member function would. A plain `bool` has no class to tell.
 template <class Class>
@@ -62,6 +62,8 @@ concept Parts = ReplacesWeights<P, decltype(owner_of(&P::gate))>;
 template <class P>
 concept DrawShares = ReplacesWeights<P, decltype(owner_of(&P::draw_shares))>;
 template <class P>
+concept ForNewDocuments = ReplacesWeights<P, decltype(owner_of(&P::for_new_documents))>;
+template <class P>
 concept Relabel = ReplacesWeights<P, decltype(owner_of(&P::relabel))>;
 
 template <class G>
@@ -78,10 +80,12 @@ using MeanVisitor = void (*)(std::span<const float>);
 template <class M>
 concept DrawMeans = ReplacesMean<M, decltype(owner_of(&M::template draw_means<MeanVisitor>))>;
 template <class M>
+concept Predict = ReplacesMean<M, decltype(owner_of(&M::predict))>;
+template <class M>
 concept Shift = ReplacesMean<M, decltype(owner_of(&M::shift))>;
 template <class M>
 concept Tau2 = ReplacesMean<M, decltype(owner_of(&M::tau2))>;
 
 }  // namespace lapsed
 }  // namespace detail
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -14,11 +14,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext {
-
-inline FamilyCounts family_counts(std::span<const Count> counts, Index split) {
-  return {as_array(counts.first(split)).sum(), as_array(counts.subspan(split)).sum()};
-}
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// How a context chooses between two families. The first holds the components below `split`.
 template <class Policy>
@@ -132,6 +128,9 @@ class Switch {
  public:
   static_assert(!UsesTokens<First> && !UsesTokens<Second>,
                 "only the outermost gate of a Switch can use tokens");
+  static_assert(!HasShares<First> && !HasShares<Second>,
+                "a Switch scales each family's weights, so they must be its shares");
+  static_assert(detail::is_whole_prior<First>() && detail::is_whole_prior<Second>());
   static constexpr bool uses_tokens = UsesTokens<GatePolicy>;
 
   Switch(GatePolicy gate, First first, Second second, const RelabelOptions& relabel = {})
@@ -161,8 +160,21 @@ class Switch {
 
   void attach(const Corpus& corpus) {
     gate_.attach(corpus);
-    first_.attach(corpus);
-    second_.attach(corpus);
+    attach_to(first_, corpus);
+    attach_to(second_, corpus);
+  }
+
+  [[nodiscard]] auto for_new_documents() const
+    requires Converts<First> || Converts<Second>
+  {
+    return bayestext::Switch(gate_, for_new_documents_of(first_), for_new_documents_of(second_));
+  }
+
+  void redraw(const Context& context, Rng& rng)
+    requires Redraws<First> || Redraws<Second>
+  {
+    if constexpr (Redraws<First>) first_.redraw(first_part(context), rng);
+    if constexpr (Redraws<Second>) second_.redraw(second_part(context), rng);
   }
 
   void weights(const Context& context, std::span<float> out) const {
@@ -194,9 +206,9 @@ class Switch {
   void update(Update& update) {
     gate_.update(update, split());
     Update first_update = update.part({0, split()});
-    first_.update(first_update);
+    update_of(first_, first_update);
     Update second_update = update.part({split(), components()});
-    second_.update(second_update);
+    update_of(second_, second_update);
   }
 
   /// Runs a `Relabelling` if one is due, and returns the order that the model must then put its
@@ -235,18 +247,18 @@ class Switch {
   void report(Parameters& parameters) const {
     const std::vector<Family> all = families();
     gate_.report(parameters);
-    parameters.within({all.front().kind, {0, split()}}, [&] { first_.report(parameters); });
+    parameters.within({all.front().kind, {0, split()}}, [&] { report_of(first_, parameters); });
     parameters.within({all.back().kind, {split(), components()}},
-                      [&] { second_.report(parameters); });
+                      [&] { report_of(second_, parameters); });
     if (Rescales<First> && Rescales<Second> && relabel_.every > 0) {
-      parameters.add("accepted_relabel", relabel_acceptance_);
+      parameters.add("accepted_relabel", relabel_acceptance_, Role::sampler);
     }
   }
 
   void state(State& state) {
     state("gate", gate_);
-    state("first", first_);
-    state("second", second_);
+    state_of(first_, state, "first");
+    state_of(second_, state, "second");
     state("relabel_acceptance", relabel_acceptance_);
   }
 
@@ -265,4 +277,4 @@ class Switch {
   double relabel_acceptance_ = 0;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

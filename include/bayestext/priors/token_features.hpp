@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bayestext/core/corpus.hpp>
+#include <bayestext/corpus/corpus.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// One input of a `LogisticGate`.
 struct TokenFeature {
@@ -62,4 +62,4 @@ inline TokenFeature term_feature(std::string name, std::function<double(std::str
 inline bool is_phrase(std::string_view term) { return term.contains(' '); }
 inline bool is_mark(std::string_view term) { return term == "?" || term == "!"; }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <bayestext/core/corpus.hpp>
-#include <bayestext/core/messages.hpp>
-#include <bayestext/core/parallel.hpp>
 #include <bayestext/core/random.hpp>
+#include <bayestext/corpus/corpus.hpp>
 #include <bayestext/math/rng.hpp>
 #include <bayestext/math/rows.hpp>
+#include <bayestext/parallel/threads.hpp>
 
 #include <Eigen/Core>
 
@@ -14,7 +13,7 @@
 #include <span>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 enum class Phase : std::uint8_t {
   /// The first sweeps of warm-up. Hyperparameters stay put, since random assignments mislead them.
@@ -59,7 +58,7 @@ struct Block {
 };
 
 /// Cuts each of `runs`, or else the corpus, into blocks of about equal size, without regard to the
-/// number of threads or ranks.
+/// number of threads or processes.
 inline std::vector<Block> make_blocks(const Corpus& corpus, Index components,
                                       std::vector<Range> runs = {}) {
   if (runs.empty()) runs = {{0, corpus.contexts()}};
@@ -81,6 +80,22 @@ inline std::vector<Block> make_blocks(const Corpus& corpus, Index components,
     }
   }
   return blocks;
+}
+
+/// Calls `task(block, sums)` with `size` zeros for each block. Adds them up in the order of all
+/// processes' blocks, so that rounding depends on nothing else.
+[[gnu::noinline]] inline Eigen::ArrayXd sum_blocks(const Corpus* corpus, Index blocks,
+                                                   Index threads, Index size,
+                                                   FunctionRef<void(Index, Eigen::ArrayXd&)> task) {
+  std::vector<Eigen::ArrayXd> parts(blocks);
+  parallel_for(blocks, threads, [&](Index b) { task(b, parts[b].setZero(size)); });
+  Eigen::ArrayXd total = Eigen::ArrayXd::Zero(size);
+  std::span<double> all = as_span(total);
+  const auto add_own = [&] {
+    for (const Eigen::ArrayXd& part : parts) total += part;
+  };
+  corpus != nullptr&& size > 0 ? corpus->reduce(add_own, all) : add_own();
+  return total;
 }
 
 /// What a prior works with in its part of a sweep. It updates each block of contexts with `sum`,
@@ -112,21 +127,31 @@ class Update {
     return context;
   }
 
-  /// Calls `local(block, rng, statistics)` for each block, on any thread and rank, with `size`
+  /// Calls `local(block, rng, statistics)` for each block, on any thread and process, with `size`
   /// zeros to add to. Returns their sum over blocks.
-  template <class Local>
-  Eigen::ArrayXd sum(Index size, const Local& local) {
+  Eigen::ArrayXd sum(Index size, FunctionRef<void(const Block&, Rng&, Eigen::ArrayXd&)> local) {
     const StreamKey stage = key_.child(stages_++);
-    const Eigen::ArrayXd zeros = Eigen::ArrayXd::Zero(size);
     const Corpus* corpus = contexts_.corpus;
     const Index first = corpus != nullptr ? corpus->own_contexts().begin : 0;
-    const Team team = corpus != nullptr && size > 0 ? corpus->team() : Team();
-    return team_sum(team, std::ssize(blocks_), threads_, zeros, [&](Index b) {
-      Rng rng(stage.child(first + blocks_[b].contexts.begin));
-      Eigen::ArrayXd statistics = zeros;
-      local(blocks_[b], rng, statistics);
-      return statistics;
-    });
+    return sum_blocks(corpus, std::ssize(blocks_), threads_, size,
+                      [&](Index b, Eigen::ArrayXd& statistics) {
+                        Rng rng(stage.child(first + blocks_[b].contexts.begin));
+                        local(blocks_[b], rng, statistics);
+                      });
+  }
+
+  /// For a word factor: how many tokens of all contexts each component has in each of `rows` rows.
+  /// `row_of(word, context)` gives a token's.
+  [[nodiscard]] Rows<Count> count_tokens(Index rows,
+                                         FunctionRef<Index(WordId, Index)> row_of) const {
+    const Corpus& corpus = *contexts_.corpus;
+    Rows<Count> counts(rows, columns_.size());
+    for (Index c = 0; c < corpus.contexts(); ++c) {
+      for (Index i = corpus.tokens(c).begin; i < corpus.tokens(c).end; ++i)
+        ++counts[row_of(corpus.words()[i], c)][contexts_.assignments[i]];
+    }
+    corpus.reduce(counts.cells());
+    return counts;
   }
 
   /// The update for a prior that holds some of this one's components.
@@ -149,4 +174,4 @@ class Update {
   Index stages_ = 0;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bayestext/components/kalman.hpp>
-#include <bayestext/core/panel.hpp>
+#include <bayestext/corpus/panel.hpp>
 #include <bayestext/math/rows.hpp>
 #include <bayestext/priors/mean_process.hpp>
 
@@ -9,7 +9,7 @@
 #include <functional>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// The steps at which a random walk keeps its state. Both give the same posterior.
 enum class WalkSteps : std::uint8_t {
@@ -146,4 +146,4 @@ auto series_model(const Walk& walk, Index series, const Observe& observe) {
                    std::cref(observe)};
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <bayestext/core/parallel.hpp>
-#include <bayestext/models/admixture.hpp>
+#include <bayestext/parallel/threads.hpp>
 #include <bayestext/run/fit.hpp>
 
 #include <type_traits>
-#include <utility>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// Independent chains of one model.
 template <class Model>
@@ -21,7 +19,8 @@ struct Chains {
 };
 
 /// Calls `make(chain_options)` for each chain. With enough chains to fill most of the threads, each
-/// takes one thread; otherwise, or on a team, they take turns with all of them. No result changes.
+/// takes one thread; otherwise, or on many processes, they take turns with all of them. No result
+/// changes.
 template <class Make>
 auto make_chains(Index count, ChainOptions options, const Make& make) {
   require_between("the number of chains", count, 1, limits::chains);
@@ -29,7 +28,7 @@ auto make_chains(Index count, ChainOptions options, const Make& make) {
   Chains<std::invoke_result_t<Make, ChainOptions>> chains;
   chains.models.reserve(count);
   for (Index i = 0; i < count; ++i, ++options.chain) chains.models.push_back(make(options));
-  if (2 * count > threads && count > 1 && chains.models.front().corpus().team().alone()) {
+  if (2 * count > threads && count > 1 && chains.models.front().corpus().parts() == 1) {
     chains.side_by_side = std::min(count, threads);
     for (auto& model : chains.models) model.set_threads(1);
   }
@@ -48,7 +47,7 @@ std::vector<Fit> start_fits(const Chains<Model>& chains, const RunOptions& optio
 /// `continue_fit` for every chain. Each further argument is a list of observers: one for each
 /// chain, or none.
 template <class Model, class... ObserverLists>
-void continue_fits(Chains<Model>& chains, std::vector<Fit>& fits, const Stretch& stretch,
+void continue_fits(Chains<Model>& chains, std::vector<Fit>& fits, const RunExtent& extent,
                    ObserverLists&... observers) {
   require_size("the list of fits", std::ssize(fits), chains.size());
   [[maybe_unused]] const auto member = [&](auto& list, Index chain) {
@@ -58,7 +57,7 @@ void continue_fits(Chains<Model>& chains, std::vector<Fit>& fits, const Stretch&
     };
   };
   parallel_for(chains.size(), chains.side_by_side, [&](Index i) {
-    continue_fit(chains.models[i], fits[i], stretch, member(observers, i)...);
+    continue_fit(chains.models[i], fits[i], extent, member(observers, i)...);
   });
 }
 
@@ -81,4 +80,4 @@ Mergeable merged(const std::vector<Mergeable>& observers) {
   return all;
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

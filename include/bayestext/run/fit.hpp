@@ -1,13 +1,13 @@
 #pragma once
 
-#include <bayestext/core/memory.hpp>
+#include <bayestext/parallel/memory.hpp>
 #include <bayestext/run/posterior.hpp>
 #include <bayestext/run/run.hpp>
 #include <bayestext/run/trace.hpp>
 
 #include <optional>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 struct Fit {
   Posterior posterior;
@@ -18,7 +18,6 @@ struct Fit {
     state("progress", progress);
     state("posterior", posterior);
     state("trace", trace);
-    if (state.format() < 2) trace.confirm_components(posterior.families());
     require_size("the trace", trace.sweeps(), progress.sweep);
   }
 };
@@ -26,15 +25,13 @@ struct Fit {
 /// A fit that has made no sweep yet.
 template <class Model>
 Fit start_fit(const Model& model, const RunOptions& options = {}) {
-  require_memory("the fit",
-                 Model::bytes(model.corpus(), model.components()) +
-                     Posterior::bytes(model.corpus(), model.components()),
-                 model.corpus().team());
-  return {Posterior(model), {}, Progress(options)};
+  require_memory("the fit", Model::bytes(model.corpus(), model.components()) +
+                                Posterior::bytes(model.corpus(), model.components()));
+  return {Posterior(model), Trace(model), Progress(options)};
 }
 
 /// How far to take a fit.
-struct Stretch {
+struct RunExtent {
   /// A new total for the run. Its warm-up and thinning stay.
   std::optional<Index> sweeps = {};
   /// Pauses after this sweep.
@@ -43,10 +40,10 @@ struct Stretch {
 
 /// Goes on with `fit`, to the same bits as if it had never paused.
 template <class Model, Observer<Model>... Observers>
-void continue_fit(Model& model, Fit& fit, const Stretch& stretch = {}, Observers&&... observers) {
-  if (stretch.sweeps) fit.progress.set_sweeps(*stretch.sweeps);
+void continue_fit(Model& model, Fit& fit, const RunExtent& extent = {}, Observers&&... observers) {
+  if (extent.sweeps) fit.progress.set_sweeps(*extent.sweeps);
   if (fit.progress.draw == 0 && fit.posterior.draws() > 0) fit.posterior = Posterior(model);
-  run_until(model, fit.progress, stretch.until, fit.posterior, fit.trace, observers...);
+  run_until(model, fit.progress, extent.until, fit.posterior, fit.trace, observers...);
 }
 
 /// Lets a fit that was stopped before its first draw show its last state instead.
@@ -64,4 +61,4 @@ Fit fit(Model& model, const RunOptions& options = {}, Observers&&... observers) 
   return result;
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

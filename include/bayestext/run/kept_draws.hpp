@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// Room for a limited number of a run's draws, evenly spread. It takes one in a power of two, so a
 /// run that is extended can drop some and hold just what an unbroken run would.
@@ -53,4 +53,4 @@ class KeptDraws {
   Index stride_ = 1;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

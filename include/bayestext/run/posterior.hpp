@@ -1,11 +1,12 @@
 #pragma once
 
-#include <bayestext/core/corpus.hpp>
-#include <bayestext/core/parallel.hpp>
+#include <bayestext/corpus/corpus.hpp>
 #include <bayestext/math/ranking.hpp>
 #include <bayestext/math/row_loops.hpp>
 #include <bayestext/math/rows.hpp>
+#include <bayestext/parallel/threads.hpp>
 #include <bayestext/priors/parameters.hpp>
+#include <bayestext/priors/word_factor.hpp>
 #include <bayestext/run/run.hpp>
 
 #include <Eigen/Core>
@@ -13,7 +14,7 @@
 #include <string>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// A table with a column for each component.
 using ComponentTable = Eigen::Array<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
@@ -37,7 +38,7 @@ class Posterior {
         shares_(MeanTable::Zero(corpus_.contexts(), model.components())) {}
 
   static double bytes(const Corpus& corpus, Index components) {
-    const Index rows = (corpus.all_contexts() / corpus.team().ranks()) + corpus.vocabulary().size();
+    const Index rows = (corpus.all_contexts() / corpus.parts()) + corpus.vocabulary().size();
     return static_cast<double>(Index{sizeof(float)} * components * rows);
   }
 
@@ -58,8 +59,8 @@ class Posterior {
   template <class Model>
   void add(const Model& model) {
     ++draws_;
-    for (Index k = 0; k < components(); ++k) token_sums_[k] += model.words().counts().total(k);
-    average_into(phi_, model.threads(), model.words().counts().predictive_function());
+    for (Index k = 0; const Count total : model.totals()) token_sums_[k++] += total;
+    average_into(phi_, model.threads(), phi_function(model.words()));
     average_into(shares_, model.threads(),
                  [&](Index c, std::span<float> out) { model.shares(c, out); });
   }
@@ -67,10 +68,9 @@ class Posterior {
   /// Component k takes the values of component `order[k]`.
   void relabel(const std::vector<Index>& order) {
     require_size("the order of components", std::ssize(order), components());
-    for (MeanTable* table : {&phi_, &shares_}) {
-      *table = (*table)(Eigen::seqN(0, table->rows()), order).eval();
-    }
-    token_sums_ = token_sums_(order).eval();
+    reorder_columns(as_span(phi_), order, components());
+    reorder_columns(as_span(shares_), order, components());
+    reorder_columns(as_span(token_sums_), order, components());
   }
 
   /// Adds the draws of another chain, whose components must be aligned with this one's.
@@ -78,8 +78,8 @@ class Posterior {
     require_size("the shares of a chain to merge", other.shares_.size(), shares_.size());
     draws_ += other.draws_;
     const float weight = static_cast<float>(other.draws_) / static_cast<float>(draws_);
-    phi_ += weight * (other.phi_ - phi_);
-    shares_ += weight * (other.shares_ - shares_);
+    move_toward(as_span(phi_), other.phi_.data(), weight);
+    move_toward(as_span(shares_), other.shares_.data(), weight);
     token_sums_ += other.token_sums_;
   }
 
@@ -88,7 +88,7 @@ class Posterior {
   [[nodiscard]] Index draws() const { return draws_; }
   /// A row for each word; each column sums to 1.
   [[nodiscard]] const MeanTable& phi() const { return phi_; }
-  /// A row for each of this rank's contexts, which sums to 1.
+  /// A row for each of this process's contexts, which sums to 1.
   [[nodiscard]] const MeanTable& shares() const { return shares_; }
   [[nodiscard]] const std::vector<Family>& families() const { return families_; }
 
@@ -122,17 +122,21 @@ class Posterior {
   }
 
  private:
-  template <class Row>
-  void average_into(MeanTable& means, Index threads, const Row& row) const {
+  static void move_toward(std::span<float> mean, const float* draw, float weight) {
+    simd::for_each_vector<float>(std::ssize(mean), [&](auto part) {
+      const simd::Floats old = part.load(mean.data());
+      part.store(mean.data(), old + (weight * (part.load(draw) - old)));
+    });
+  }
+
+  void average_into(MeanTable& means, Index threads,
+                    FunctionRef<void(Index, std::span<float>)> row) const {
     const float weight = 1 / static_cast<float>(draws_);
     parallel_ranges(means.rows(), components(), threads, [&](Range rows) {
       std::vector<float> draw(components());
       for (Index r = rows.begin; r < rows.end; ++r) {
         row(r, draw);
-        float* mean = &means(r, 0);
-        simd::for_each_vector<float>(components(), [&](auto part) {
-          part.store(mean, part.load(mean) + (weight * (part.load(draw.data()) - part.load(mean))));
-        });
+        move_toward({&means(r, 0), draw.size()}, draw.data(), weight);
       }
     });
   }
@@ -145,4 +149,4 @@ class Posterior {
   Index draws_ = 0;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

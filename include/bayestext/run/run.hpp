@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bayestext/core/messages.hpp>
 #include <bayestext/core/state.hpp>
 #include <bayestext/core/stopwatch.hpp>
 #include <bayestext/run/schedule.hpp>
@@ -10,7 +9,7 @@
 #include <concepts>
 #include <cstdint>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// Where a run stands, after a sweep.
 struct Progress {
@@ -45,11 +44,8 @@ struct Progress {
     state("sweeps", sweeps);
     state("warmup", warmup);
     state("thin", thin);
-    double seconds = sampling_seconds;
-    broadcast(state.team(), 0, seconds);
-    state("sampling_seconds", seconds);
+    state.measured("sampling_seconds", sampling_seconds);
     if (!state.loading()) return;
-    sampling_seconds = seconds;
     follow(schedule());
     require_between("the sweep", sweep, 0, sweeps);
     draw = std::max<Index>(sweep - warmup, 0) / thin;
@@ -115,4 +111,4 @@ Progress run(Model& model, const RunOptions& options, Observers&&... observers) 
   return progress;
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

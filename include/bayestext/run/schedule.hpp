@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <optional>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 struct RunOptions {
   /// In all, warm-up included.
@@ -48,4 +48,4 @@ class Schedule {
   Index thin_;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -4,14 +4,14 @@
 #include <bayestext/sweeps/sparse.hpp>
 
 #include <algorithm>
+#include <concepts>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// The sparse sweep where there are many components and the prior allows it, and otherwise the
 /// dense one.
-class AutomaticSweep {
+class AutomaticSweep : public DividedSweep {
  public:
-  static constexpr bool spans_ranks = true;
   /// Wider vectors keep the dense sweep ahead for longer.
   static constexpr Index sparse_from = std::min<Index>(32 * simd::width, 384);
 
@@ -20,10 +20,10 @@ class AutomaticSweep {
                                      : dense_.grid_blocks(corpus, components);
   }
 
-  template <ContextPrior Prior>
-  void operator()(Assignments& assignments, DirichletMultinomial& words, const Prior& prior,
-                  StreamKey key, Index threads) {
-    if constexpr (CountsPlusPseudoCounts<Prior>) {
+  template <class Words, ContextPrior Prior>
+  void operator()(Assignments& assignments, Words& words, const Prior& prior, StreamKey key,
+                  Index threads) {
+    if constexpr (CountsPlusPseudoCounts<Prior> && std::same_as<Words, DirichletMultinomial>) {
       // Guides are dense, and a few cost nothing.
       const auto few_guides = [](const detail::Urn& urn) {
         return urn.guides == nullptr || urn.shared.size() <= 32;
@@ -42,4 +42,4 @@ class AutomaticSweep {
   SparseSweep sparse_;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -1,14 +1,14 @@
 #pragma once
 
 #include <bayestext/components/dirichlet_multinomial.hpp>
-#include <bayestext/core/parallel.hpp>
 #include <bayestext/math/draws.hpp>
 #include <bayestext/math/rows.hpp>
+#include <bayestext/parallel/threads.hpp>
 #include <bayestext/sweeps/grid.hpp>
 
 #include <Eigen/Core>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// What makes the cells of a round independent. They share no context and no word, but would share
 /// each component's total. So before each round, component k's mass on each word block B is drawn:
@@ -20,9 +20,8 @@ namespace bayestext {
 class BlockMasses {
  public:
   /// `add_word(word, totals)` adds a word's counts to its block's padded row.
-  template <class AddWord>
-  BlockMasses(const Grid& grid, const DirichletMultinomial& words, Index threads,
-              const AddWord& add_word)
+  [[gnu::noinline]] BlockMasses(const Grid& grid, const DirichletMultinomial& words, Index threads,
+                                FunctionRef<void(WordId, Count*)> add_word)
       : totals_(grid.blocks(), words.components(), 0, true),
         prior_masses_(grid.blocks(), words.components()),
         masses_(grid.blocks(), words.components()),
@@ -34,7 +33,7 @@ class BlockMasses {
         prior_masses_[block][k] = static_cast<float>(words.per_word(k) * size);
       }
     });
-    for (const WordId word : words.raised_words()) {
+    for (const WordId word : words.seeded_words()) {
       for (Index k = 0; k < words.components(); ++k) {
         prior_masses_[grid.block_of(word)][k] += static_cast<float>(words.extra(word, k));
       }
@@ -52,14 +51,8 @@ class BlockMasses {
     }
   }
 
-  /// Gives all ranks each block's draw, from the rank that `holds(block)`.
-  template <class Holds>
-  void share_draws(const Team& team, const Holds& holds) {
-    for (Index block = 0; block < log_draws_.rows(); ++block) {
-      if (!holds(block)) std::fill_n(log_draws_.padded(block), log_draws_.stride(), 0.0F);
-    }
-    team.combine(log_draws_.cells());
-  }
+  /// Each block's last draw, a row for each.
+  [[nodiscard]] Rows<float>& log_draws() { return log_draws_; }
 
   void normalise() {
     for (Index v = 0; v < masses_.vectors(); ++v) {
@@ -98,4 +91,4 @@ class BlockMasses {
   Rows<float> log_draws_;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -2,12 +2,12 @@
 
 // A prior's weights in vector lanes, by the quickest route that its refinements allow. A factor is
 // a small view that each cell copies. `add` changes a count, and `lanes` returns a function from a
-// vector's number to its weights, which need only be finite in the padding.
+// vector's number to its weights, which need only be finite in the padding. There are four kinds,
+// and none names its prior, so a new model adds no new copy of the sweeps.
 
 #include <bayestext/sweeps/urns.hpp>
 
 #include <algorithm>
-#include <span>
 #include <vector>
 
 namespace bayestext::detail {
@@ -41,6 +41,9 @@ struct SwitchedWeights {
 
 /// What all factors but a switch's say of a second family.
 struct OneFamily {
+  /// Rows of up to this many vectors get a sweep of their own.
+  static constexpr Index unrolled = 4;
+
   static float second_scale(Index /*context*/, Index /*slot*/) { return 1; }
 };
 
@@ -65,22 +68,30 @@ class CountingFactor : public OneFamily {
 };
 
 /// Any prior: asks it for each token.
-template <class Prior>
 class AskingFactor : public CountingFactor {
  public:
+  static constexpr Index unrolled = 0;
+
+  template <class Prior>
   AskingFactor(const Prior& prior, Assignments& assignments)
-      : CountingFactor(assignments), prior_(&prior), assignments_(&assignments) {}
+      : CountingFactor(assignments),
+        prior_(&prior),
+        assignments_(&assignments),
+        ask_([](const void* own, const Assignments& all, Index slot, float* out) {
+          const Context context = all.drawing(slot);
+          static_cast<const Prior*>(own)->weights(context, {out, context.counts.size()});
+        }) {}
 
   [[nodiscard]] auto lanes(Index /*row*/, Index slot, float /*second_scale*/,
                            float* scratch) const {
-    const Context context = assignments_->drawing(slot);
-    prior_->weights(context, {scratch, context.counts.size()});
+    ask_(prior_, *assignments_, slot, scratch);
     return StoredWeights{scratch};
   }
 
  private:
-  const Prior* prior_;
+  const void* prior_;
   const Assignments* assignments_;
+  void (*ask_)(const void*, const Assignments&, Index, float*);
 };
 
 /// It reads no count, and so leaves them to `Assignments::count`: their rows would double the
@@ -184,7 +195,7 @@ auto make_factor(const Prior& prior, Assignments& assignments, FactorTables& tab
   } else if constexpr (FixedWeights<Prior>) {
     return FixedFactor(prior, assignments, tables, threads);
   } else {
-    return AskingFactor<Prior>(prior, assignments);
+    return AskingFactor(prior, assignments);
   }
 }
 

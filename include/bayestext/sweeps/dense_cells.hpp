@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bayestext/math/categorical.hpp>
+#include <bayestext/math/row_loops.hpp>
 #include <bayestext/sweeps/rounds.hpp>
 
 #include <span>
@@ -20,7 +21,7 @@ class DenseCells {
         tokens_(assignments.grid.tokens().data()),
         word_counts_(words.table().padded(0)),
         word_priors_(word_priors.padded(0)),
-        prior_rows_(word_priors.rows() > 1 ? words.raised_places().data() : nullptr),
+        prior_rows_(word_priors.rows() > 1 ? words.seeded_places().data() : nullptr),
         size_(word_priors.columns()),
         vectors_(word_priors.vectors()),
         short_visits_(assignments.grid.tokens_per_visit() < 8) {}
@@ -139,5 +140,58 @@ class DenseCells {
   Index vectors_;
   bool short_visits_;
 };
+
+template <class Factor>
+void sweep_densely(const Factor& factor, Assignments& assignments, DirichletMultinomial& words,
+                   StreamKey key, Index threads) {
+  Rows<Count>& table = words.table();
+  const Rows<float> priors = word_priors(words);
+  BlockMasses masses(assignments.grid, words, threads, [&](WordId word, Count* totals) {
+    for (Index v = 0; v < priors.vectors(); ++v)
+      simd::store(totals, v, simd::load(totals, v) + table.load(word, v));
+  });
+  const auto pack = [&](WordId word, std::vector<Count>& out) {
+    for (const Count count : table[word]) out.push_back(count);
+  };
+  const auto unpack = [&](WordId word, const Count* in) {
+    std::copy_n(in, table.columns(), table.padded(word));
+    return in + table.columns();
+  };
+  // Long rows overlap well enough by themselves, and more cells would crowd the cache.
+  const Index interleaved = words.components() <= 32 ? 8 : 4;
+  run_rounds(assignments.grid, masses, {pack, unpack}, key, threads, interleaved,
+             [&](std::span<Cell> cells) {
+               simd::with_vectors<Factor::unrolled>(priors.vectors(), [&](auto vectors) {
+                 DenseCells<Factor, vectors>(factor, assignments, words, priors).redraw(cells);
+               });
+             });
+  masses.write_totals(words);
+}
+
+/// Given explicit word distributions, contexts are independent, and need no rounds.
+template <class Factor>
+void sweep_densely(const Factor& factor, Assignments& assignments, WordWeights& words,
+                   StreamKey key, Index threads) {
+  const Rows<Count>& counts = assignments.context_counts;
+  parallel_for(assignments.grid.blocks(), threads, [&](Index block) {
+    Rng rng(key.child(block));
+    Rows<float> rows(2, counts.columns());
+    Rows<float> sums(1, counts.stride() + (LanePicker::extra_vectors * simd::width));
+    const LanePicker picker(sums.padded(0), counts.vectors());
+    const Range slots = assignments.grid.slots(block);
+    for (Index slot = slots.begin; slot < slots.end; ++slot) {
+      const auto [context, word] = assignments.grid.tokens()[slot];
+      const Index row = context * counts.stride();
+      Component& k = assignments.components[slot];
+      factor.add(context, row, k, -1);
+      words(word, context, rows[0]);
+      const auto context_factor =
+          factor.lanes(row, slot, factor.second_scale(context, slot), rows.padded(1));
+      picker.weigh([&](Index v) { return context_factor(v) * rows.load(0, v); });
+      k = static_cast<Component>(picker.pick(draw_uniform<float>(rng)));
+      factor.add(context, row, k, +1);
+    }
+  });
+}
 
 }  // namespace bayestext::detail

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <bayestext/core/corpus.hpp>
+#include <bayestext/core/sorting.hpp>
 #include <bayestext/core/types.hpp>
-#include <bayestext/sweeps/context_cuts.hpp>
+#include <bayestext/corpus/corpus.hpp>
+#include <bayestext/corpus/placement.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -11,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 struct Token {
   std::int32_t context;
@@ -20,14 +21,27 @@ struct Token {
 
 /// The tokens in sweep order. Contexts and words are each cut into the same number of blocks, with
 /// about equal numbers of tokens. A cell holds one context block's tokens of one word block, in the
-/// corpus's order. On a team, the cells of other ranks' context blocks are empty.
+/// corpus's order. The cells of other processes' context blocks are empty.
 class Grid {
  public:
   static Index require_blocks(Index blocks) {
     return require_between("the number of grid blocks", blocks, 1, 256);
   }
 
-  Grid(const Corpus& corpus, Index blocks)
+  /// P bounds the useful threads and processes. The masses cost K P^2 gamma draws a sweep, which is
+  /// held
+  /// to a small share of the tokens. Eight blocks, enough for two threads to interleave, are worth
+  /// a larger share.
+  static Index affordable_blocks(const Corpus& corpus, Index components) {
+    Index blocks = 1;
+    for (const Index more : {2, 4, 8, 16, 32, 64, 128, 256}) {
+      const Index tokens_per_draw = more <= 8 ? 4 : 50;
+      if ((components + 32) * more * more * tokens_per_draw <= corpus.all_tokens()) blocks = more;
+    }
+    return blocks;
+  }
+
+  [[gnu::noinline]] Grid(const Corpus& corpus, Index blocks)
       : blocks_(require_blocks(blocks)),
         cuts_(corpus, blocks),
         corpus_(cuts_.in_place(corpus)),
@@ -64,8 +78,7 @@ class Grid {
   }
 
   /// Calls `visit(token, slot)` in the corpus's order, which is how a token keeps its identity.
-  template <class Visit>
-  void in_corpus_order(const Visit& visit) const {
+  [[gnu::noinline]] void in_corpus_order(FunctionRef<void(Token, Index)> visit) const {
     std::vector<Index> next = cell_starts_;
     for_each_cell_visit([&](Token token, Index cell) { visit(token, next[cell]++); });
   }
@@ -76,7 +89,7 @@ class Grid {
     const std::vector<Index> frequency = corpus_.frequencies();
     std::vector<WordId> order(frequency.size());
     std::ranges::iota(order, 0);
-    std::ranges::sort(order, {}, [&](WordId word) { return std::pair(-frequency[word], word); });
+    sort_by(order, [&](WordId word) { return std::pair(-frequency[word], word); });
     std::vector<Index> load(blocks_);
     for (const WordId word : order) {
       const auto lightest = std::ranges::min_element(load);
@@ -106,4 +119,4 @@ class Grid {
   std::vector<Token> tokens_;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// Plain collapsed Gibbs sampling, token by token on one thread: the baseline and the oracle.
 struct ReferenceSweep {
@@ -35,4 +35,4 @@ struct ReferenceSweep {
   }
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

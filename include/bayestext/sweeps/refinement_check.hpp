@@ -53,7 +53,7 @@ void require_true_refinement(const Prior& prior, const Assignments& assignments)
       Context context = assignments.drawing(trial * slots / trials);
       for (Index k = 0; Count& count : counts[0]) count = static_cast<Count>((trial + k++) % 3);
       context.counts = counts[0];
-      shares_of(prior, context, shares[0]);
+      probabilities_of(prior, context, shares[0]);
       refined_weights(prior, context, shares[1]);
       normalise(shares[1]);
       for (Index k = 0; k < prior.components(); ++k) {

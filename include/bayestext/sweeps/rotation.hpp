@@ -1,19 +1,19 @@
 #pragma once
 
-#include <bayestext/core/messages.hpp>
 #include <bayestext/sweeps/block_masses.hpp>
 #include <bayestext/sweeps/grid.hpp>
 
 #include <algorithm>
-#include <functional>
+#include <string>
+#include <utility>
 #include <vector>
 
 namespace bayestext::detail {
 
 /// How a sweep's counts of one word travel. `unpack` returns the end of what it has read.
 struct WordPacking {
-  std::function<void(WordId, std::vector<Count>&)> pack;
-  std::function<const Count*(WordId, const Count*)> unpack;
+  FunctionRef<void(WordId, std::vector<Count>&)> pack;
+  FunctionRef<const Count*(WordId, const Count*)> unpack;
 };
 
 /// Moves the word blocks past the ranks' contexts. In round t, context block b meets word block
@@ -37,32 +37,40 @@ class Rotation {
   [[nodiscard]] Index holder(Index block) const { return grid_->cuts().holder(wrap(block)); }
 
   void pass_on(Index round) const {
-    masses_->share_draws(team(), [&](Index block) { return own_.contains(wrap(block - round)); });
+    Rows<float>& draws = masses_->log_draws();
+    for (Index block = 0; block < draws.rows(); ++block) {
+      if (!own_.contains(wrap(block - round)))
+        std::fill_n(draws.padded(block), draws.stride(), 0.0F);
+    }
+    team().reduce(draws.cells());
     if (own_.size() == 0 || own_.size() == grid_->blocks()) return;
-    unpack(wrap(own_.end + round), swap_with(team(), pack(wrap(own_.begin + round)),
-                                             holder(own_.begin - 1), holder(own_.end)));
+    unpack(wrap(own_.end + round),
+           team().link().exchange(pack(wrap(own_.begin + round)), holder(own_.begin - 1),
+                                  holder(own_.end)));
   }
 
   /// Between sweeps, every rank has all word counts.
   void share_all(Index round) const {
     for (Index block = 0; block < grid_->blocks(); ++block) {
       const Index from = holder(block - round);
-      std::vector<Count> counts = from == team().rank() ? pack(block) : std::vector<Count>();
-      broadcast(team(), from, counts);
-      if (from != team().rank()) unpack(block, counts);
+      std::string counts = from == team().rank() ? pack(block) : "";
+      team().link().broadcast(counts, from);
+      if (from != team().rank()) unpack(block, std::move(counts));
     }
   }
 
-  [[nodiscard]] std::vector<Count> pack(Index block) const {
+  [[nodiscard]] std::string pack(Index block) const {
     std::vector<Count> counts(masses_->totals(block),
                               masses_->totals(block) + masses_->components());
     for (const WordId word : grid_->words_in(block)) packing_->pack(word, counts);
-    return counts;
+    return Message::pack([&](Message& message) { message(counts); });
   }
 
-  void unpack(Index block, const std::vector<Count>& counts) const {
+  void unpack(Index block, std::string bytes) const {
+    std::vector<Count> counts;
+    Message::unpack(std::move(bytes), [&](Message& message) { message(counts); });
     const Count* next = counts.data() + masses_->components();
-    std::copy(counts.data(), next, masses_->totals(block));
+    std::copy_n(counts.data(), masses_->components(), masses_->totals(block));
     for (const WordId word : grid_->words_in(block)) next = packing_->unpack(word, next);
   }
 

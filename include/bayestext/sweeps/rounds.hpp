@@ -2,10 +2,10 @@
 
 // The schedule that the dense and sparse sweeps share. A sweep of a P by P grid is P rounds, whose
 // P cells are independent given `BlockMasses`. Each cell has its own random stream, so the bits do
-// not depend on the threads or the ranks.
+// not depend on the threads or the processes.
 
-#include <bayestext/core/parallel.hpp>
 #include <bayestext/math/categorical.hpp>
+#include <bayestext/parallel/threads.hpp>
 #include <bayestext/sweeps/block_masses.hpp>
 #include <bayestext/sweeps/rotation.hpp>
 #include <bayestext/sweeps/sweep.hpp>
@@ -47,7 +47,7 @@ struct Cursor {
         component(assignments.components.data() + own.slots.begin) {}
 
   [[nodiscard]] Index left() const { return end - token; }
-  [[nodiscard]] HalfTurn step() const { return {*uniform, turn}; }
+  [[nodiscard]] Overrelaxation step() const { return {*uniform, turn}; }
 
   [[nodiscard]] float fresh_uniform() const { return draw_uniform<float>(cell->rng); }
 
@@ -61,7 +61,7 @@ struct Cursor {
   /// on its company, which the number of threads decides.
   Index supply() {
     if (uniform == nullptr || left() % batch == 0) {
-      turn = HalfTurn::random_turn(static_cast<float>(draw_uniform(cell->rng)));
+      turn = Overrelaxation::random_turn(static_cast<float>(draw_uniform(cell->rng)));
       cell->rng.fill_uniforms(uniforms.data(), batch / simd::width);
       uniform = uniforms.data();
       for (Index ahead = batch; ahead < std::min(left(), 2 * batch);
@@ -92,9 +92,9 @@ template <std::derived_from<Cursor> Own, class Turn>
 
 /// Calls `redraw(cells)` for groups of up to `interleaved` cells, on any thread, until all are
 /// done.
-template <class Redraw>
-void run_rounds(const Grid& grid, BlockMasses& masses, const WordPacking& packing, StreamKey key,
-                Index threads, Index interleaved, const Redraw& redraw) {
+inline void run_rounds(const Grid& grid, BlockMasses& masses, const WordPacking& packing,
+                       StreamKey key, Index threads, Index interleaved,
+                       FunctionRef<void(std::span<Cell>)> redraw) {
   const Index blocks = grid.blocks();
   for (Index block = 0; block < blocks; ++block) {
     Rng rng(key.child(blocks).child(block));
@@ -127,28 +127,16 @@ void run_rounds(const Grid& grid, BlockMasses& masses, const WordPacking& packin
   }
 }
 
-/// A row of priors for ordinary words, then one for each raised word.
+/// A row of priors for ordinary words, then one for each seeded word.
 inline Rows<float> word_priors(const DirichletMultinomial& words) {
-  Rows<float> priors(1 + std::ssize(words.raised_words()), words.components());
+  Rows<float> priors(1 + std::ssize(words.seeded_words()), words.components());
   for (Index row = 0; row < priors.rows(); ++row) {
     for (Index k = 0; k < words.components(); ++k) {
-      const double extra = row == 0 ? 0 : words.extra(words.raised_words()[row - 1], k);
+      const double extra = row == 0 ? 0 : words.extra(words.seeded_words()[row - 1], k);
       priors[row][k] = static_cast<float>(words.per_word(k) + extra);
     }
   }
   return priors;
-}
-
-/// P bounds the useful threads and ranks. The masses cost K P^2 gamma draws a sweep, which is held
-/// to a small share of the tokens. Eight blocks, enough for two threads to interleave, are worth a
-/// larger share.
-inline Index affordable_blocks(const Corpus& corpus, Index components) {
-  Index blocks = 1;
-  for (const Index more : {2, 4, 8, 16, 32, 64, 128, 256}) {
-    const Index tokens_per_draw = more <= 8 ? 4 : 50;
-    if ((components + 32) * more * more * tokens_per_draw <= corpus.all_tokens()) blocks = more;
-  }
-  return blocks;
 }
 
 }  // namespace bayestext::detail

@@ -73,7 +73,7 @@ struct SparseCells {
       place.word.erase(place.entry);
       place.coefficients.zero_later(words->table().padded(word) + k);
     }
-    place.priors = word_priors->padded(word_priors->rows() > 1 ? words->raised_places()[word] : 0);
+    place.priors = word_priors->padded(word_priors->rows() > 1 ? words->seeded_places()[word] : 0);
     // The token is in its entry or in the rest, in proportion to their parts of its weight.
     if (place.fresh_uniform() * (static_cast<float>(others) + place.priors[k]) >=
         static_cast<float>(others))
@@ -152,5 +152,46 @@ struct SparseCells {
     take_out(place);
   }
 };
+
+/// Lists the counts anew, if anything else has changed them since the last sweep.
+inline void follow(SparseLists& lists, const Assignments& assignments,
+                   const DirichletMultinomial& words, Index threads) {
+  const Corpus& corpus = assignments.grid.corpus();
+  const bool same = corpus.words().data() == lists.corpus.words().data() &&
+                    assignments.components == lists.components;
+  if (corpus.reduce(same ? 0 : 1) == 0) return;
+  lists.corpus = corpus;
+  const std::vector<Index> frequencies = corpus.frequencies();
+  lists.by_word = {words.table(), [&](Index word) { return frequencies[word]; }, threads};
+  // A context keeps its zeros until the sweep leaves it.
+  lists.by_context = {assignments.context_counts,
+                      [&](Index c) { return 2 * corpus.tokens(c).size(); }, threads};
+}
+
+template <class Balance>
+void sweep_sparsely(const Balance& balance, const std::vector<Urn>& urns, SparseLists& lists,
+                    Assignments& assignments, DirichletMultinomial& words, StreamKey key,
+                    Index threads) {
+  follow(lists, assignments, words, threads);
+  SparseCounts& by_word = lists.by_word;
+  const Rows<float> priors = word_priors(words);
+  const SparseCells<Balance> sampler{balance,           &urns,  &assignments, &words, &by_word,
+                                     &lists.by_context, &priors};
+  BlockMasses masses(assignments.grid, words, threads, [&](WordId word, Count* totals) {
+    const auto [size, components, counts] = by_word[word];
+    for (Index i = 0; i < *size; ++i) totals[components[i]] += counts[i];
+  });
+  const auto pack = [&](WordId word, std::vector<Count>& out) { by_word[word].pack(out); };
+  const auto unpack = [&](WordId word, const Count* in) {
+    return by_word[word].unpack(in, words.table()[word]);
+  };
+  constexpr Index interleaved = 2;  // More cells would crowd the first-level cache.
+  run_rounds(assignments.grid, masses, {pack, unpack}, key, threads, interleaved,
+             [&](std::span<Cell> cells) { sampler.redraw(cells); });
+  masses.write_totals(words);
+  by_word.write(words.table(), threads);
+  lists.by_context.write(assignments.context_counts, threads);
+  lists.components = assignments.components;
+}
 
 }  // namespace bayestext::detail

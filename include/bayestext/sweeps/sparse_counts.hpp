@@ -1,8 +1,9 @@
 #pragma once
 
-#include <bayestext/core/parallel.hpp>
+#include <bayestext/corpus/corpus.hpp>
 #include <bayestext/math/row_loops.hpp>
 #include <bayestext/math/rows.hpp>
+#include <bayestext/parallel/threads.hpp>
 
 #include <algorithm>
 #include <vector>
@@ -62,8 +63,7 @@ class SparseCounts {
   SparseCounts() = default;
 
   /// Row r gets room for `most(r)` entries.
-  template <class Most>
-  SparseCounts(const Rows<Count>& table, const Most& most, Index threads)
+  SparseCounts(const Rows<Count>& table, FunctionRef<Index(Index)> most, Index threads)
       : starts_(table.rows() + 1) {
     for (Index r = 0; r < table.rows(); ++r) {
       const Index room = simd::vectors_for(std::min(table.columns(), most(r)) + 2) * simd::width;
@@ -115,6 +115,14 @@ class SparseCounts {
  private:
   std::vector<Index> starts_;
   TableVector<Count> cells_;
+};
+
+/// The nonzero counts, and the state that they were listed for.
+struct SparseLists {
+  SparseCounts by_word;
+  SparseCounts by_context;
+  Corpus corpus;
+  std::vector<Component> components;
 };
 
 }  // namespace bayestext::detail

@@ -11,16 +11,16 @@
 #include <span>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// Each token's component, and their counts by context.
 struct Assignments {
   template <class Prior>
-  Assignments(const Corpus& corpus, Index blocks, const Prior& prior)
+  Assignments(const Corpus& corpus, Index blocks, const Prior& prior, bool in_order = false)
       : grid(corpus, blocks),
         components(grid.corpus().tokens()),
         context_counts(grid.corpus().contexts(), prior.components()) {
-    if (!UsesTokens<Prior>) return;
+    if (!UsesTokens<Prior> && !in_order) return;
     ordered.resize(components.size());
     token_numbers.resize(components.size());
     std::int32_t next = 0;
@@ -32,7 +32,7 @@ struct Assignments {
   std::vector<Component> components;
   Rows<Count> context_counts;
 
-  /// Only for a prior that uses tokens: each slot's place in the corpus, and the components in that
+  /// Only if a policy uses tokens: each slot's place in the corpus, and the components in that
   /// order as of the last `update_ordered`.
   std::vector<std::int32_t> token_numbers;
   std::vector<Component> ordered;
@@ -46,6 +46,32 @@ struct Assignments {
     Context context{index, context_counts[index]};
     if (!token_numbers.empty()) context.token = token_numbers[slot];
     return context;
+  }
+
+  [[nodiscard]] std::vector<Component> in_corpus_order() const {
+    std::vector<Component> all(components.size());
+    auto* next = all.data();
+    grid.in_corpus_order([&](Token, Index slot) { *next++ = components[slot]; });
+    return all;
+  }
+
+  /// Starts anew, with `choose(slot)` called in the corpus's order.
+  void assign(FunctionRef<Index(Index)> choose) {
+    context_counts.fill(0);
+    grid.in_corpus_order([&](Token token, Index slot) {
+      components[slot] = static_cast<Component>(choose(slot));
+      ++context_counts[token.context][components[slot]];
+    });
+    update_ordered(1);
+  }
+
+  /// Replaces the counts in `words` with those of all contexts.
+  void count_words(DirichletMultinomial& words) const {
+    words.clear();
+    for (Index slot = 0; const Token token : grid.tokens())
+      words.add(token.word, components[slot++]);
+    grid.corpus().reduce(words.table().cells());
+    grid.corpus().reduce(words.totals());
   }
 
   /// Adds `change` to the context's count of every token.
@@ -83,6 +109,9 @@ struct Assignments {
   }
 };
 
+/// An explicit word factor's `weights`, as `(word, context, out)`.
+using WordWeights = FunctionRef<void(WordId, Index, std::span<float>)>;
+
 /// Redraws every token's component, and keeps both count tables in step.
 template <class Policy, class Prior>
 concept Sweep = std::copyable<Policy> &&
@@ -93,8 +122,4 @@ concept Sweep = std::copyable<Policy> &&
                   sweep(assignments, words, prior, key, n);
                 };
 
-/// Refinement: on a team, the sweep leaves every rank with the word counts of all.
-template <class Policy>
-concept SpansRanks = Policy::spans_ranks;
-
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

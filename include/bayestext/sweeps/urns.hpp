@@ -3,9 +3,9 @@
 // A prior in count + pseudo-count form, as the sweeps see it: an urn for each family, and their
 // balance.
 
-#include <bayestext/core/parallel.hpp>
+#include <bayestext/components/beta_switch.hpp>
 #include <bayestext/math/rows.hpp>
-#include <bayestext/priors/switch.hpp>
+#include <bayestext/parallel/threads.hpp>
 #include <bayestext/sweeps/sweep.hpp>
 
 #include <array>

@@ -6,7 +6,6 @@
 #include <Eigen/Core>
 #include <boost/math/special_functions/erf.hpp>
 
-#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <numbers>

@@ -56,11 +56,11 @@ template <class Model>
 void require_nothing_learned(const Model& start, Model swept) {
   swept.set_assignments(start.assignments());
   if (std::abs(swept.log_joint() - start.log_joint()) < 1e-9) return;
-  const Parameters before = start.parameters();
+  const Parameters before = start.parameters().of_posterior();
   const Parameters after = swept.parameters();
   std::vector<std::string> learned;
   for (const std::string& name : before.names()) {
-    if (!is_sampler_statistic(name) && before[name] != after[name]) learned.push_back(name);
+    if (before[name] != after[name]) learned.push_back(name);
   }
   fail("enumeration_test got a model that learns ",
        learned.empty() ? "latent variables of its prior" : joined(learned),

@@ -25,14 +25,9 @@ struct GewekeOptions {
 /// that tie assignments to words and contexts, and each context's shares and counts.
 template <class Model>
 Parameters geweke_statistics(const Model& model) {
-  const Parameters reported = model.parameters();
-  Parameters statistics;
-  for (Index i = 0; const std::string& name : reported.names()) {
-    const double value = reported.values()[i++];
-    if (!is_sampler_statistic(name)) statistics.add(name, value);
-  }
+  Parameters statistics = model.parameters().of_posterior();
   statistics.add("log_joint", model.log_joint());
-  statistics.add("log p(words)", model.words().counts().log_marginal());
+  statistics.add("log p(words)", model.log_prob_of_words());
   Eigen::ArrayXf shares(model.components());
   for (Index c = 0; c < model.corpus().contexts(); ++c) {
     const std::string context = " of context " + std::to_string(c);

@@ -2,6 +2,8 @@
 
 // Stop lists, written by a language model from general knowledge.
 
+#include <bayestext/core/types.hpp>
+
 #include <array>
 #include <string_view>
 

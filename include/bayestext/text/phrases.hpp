@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bayestext/core/messages.hpp>
 #include <bayestext/core/pair_index.hpp>
 #include <bayestext/text/word_stream.hpp>
 
@@ -32,9 +31,9 @@ struct Grams {
     WordId last_word = 0;
   };
 
-  /// For each word of this rank's stream, the run that starts there, if any.
+  /// For each word of this process's stream, the run that starts there, if any.
   std::vector<PairIndex::Id> at;
-  /// Those of all ranks.
+  /// Those of all processes.
   std::vector<Gram> all = {};
   PairIndex index = {};
 
@@ -44,7 +43,7 @@ struct Grams {
     ++all[at[place]].count;
   }
 
-  /// Takes in the runs that other ranks have added.
+  /// Takes in the runs that other processes have added.
   void update_index() {
     for (const Gram& gram : std::span(all).subspan(index.size()))
       index.add(gram.front, gram.last_word);
@@ -60,13 +59,13 @@ class PhraseCounts {
   PhraseCounts(const WordStream& stream, const PhraseOptions& options)
       : stream_(&stream),
         options_(options),
-        words_(stream.team.sum(std::ssize(stream.words))),
+        words_(stream.reduce(std::ssize(stream.words))),
         levels_(options.max_words, {std::vector(stream.words.size(), PairIndex::absent)}) {
     std::ranges::transform(stream.words, levels_[0].at.begin(), &Word::id);
     for (WordId word = 0; const Index count : stream.frequencies())
       levels_[0].all.push_back({.count = count, .last_word = word++});
     for (Index n = 1; n < options.max_words; ++n)
-      relay(stream.team, [&] { count_runs(n); }, levels_[n].all);
+      stream.reduce([&] { count_runs(n); }, levels_[n].all);
     levels_[1].update_index();
   }
 
@@ -98,14 +97,14 @@ class PhraseCounts {
     const Index stride = 1 + (words_ / 500'000);
     Index adjacent = 0;
     Index apart = 0;
-    Index i = (stride - (stream_->team.place(std::ssize(words)).begin % stride)) % stride;
+    Index i = (stride - (stream_->first_place() % stride)) % stride;
     for (const Index end : stream_->starts) {
       for (; i < end; i += stride) {
         adjacent += count(levels_[1].at[i]);
         if (i + 2 < end) apart += count(levels_[1].index.find(words[i].id, words[i + 2].id));
       }
     }
-    return stream_->team.sum(adjacent - (5 * apart)) > 0;
+    return stream_->reduce(adjacent - (5 * apart)) > 0;
   }
 
   [[nodiscard]] std::string spelling(Index length, Index gram) const {

@@ -24,15 +24,16 @@ struct PruneOptions {
 
 namespace detail {
 
-inline std::vector<WordId> terms_to_keep(const Terms& terms, Index words,
+inline std::vector<WordId> terms_to_keep(const Terms& terms, const WordStream& stream,
                                          const PruneOptions& options) {
   const Corpus::Data& data = terms.data;
+  const Index words = stream.reduce(std::ssize(stream.words));
   const Index usual_count = 1 + (words >= 10'000 ? 1 : 0) + (words >= 100'000 ? 1 : 0);
   const auto least = static_cast<double>(
       require_at_least("a term's least count", options.min_count.value_or(usual_count), 1));
   const double most_documents =
       require_between("a term's largest share of the texts", options.max_document_share, 0, 1) *
-      static_cast<double>(data.team.sum(std::ssize(data.starts) - 1));
+      static_cast<double>(stream.reduce(std::ssize(data.starts) - 1));
   Eigen::ArrayXi counts = Eigen::ArrayXi::Zero(data.vocabulary.size());
   Eigen::ArrayXi documents = counts;
   std::vector<Index> last_seen(counts.size(), -1);
@@ -42,8 +43,8 @@ inline std::vector<WordId> terms_to_keep(const Terms& terms, Index words,
       if (std::exchange(last_seen[data.words[i]], d) != d) ++documents[data.words[i]];
     }
   }
-  data.team.add_up(counts);
-  data.team.add_up(documents);
+  stream.reduce(counts);
+  stream.reduce(documents);
   counts = (counts.cast<double>() >= least && documents.cast<double>() <= most_documents)
                .select(counts, 0);
   std::vector<WordId> kept = highest<WordId>(

@@ -87,7 +87,8 @@ inline std::set<std::string> runs_matching(const std::string& seed, const Wildca
       ++n;
     if (n == length) found.push_back(stream.phrase(i, length));
   }
-  runs.insert_range(gather(stream.team, std::move(found)));
+  stream.reduce([&, own = std::exchange(found, {})] { found.append_range(own); }, found);
+  runs.insert_range(found);
   return runs;
 }
 

@@ -9,7 +9,6 @@
 #include <unicode/uchar.h>
 #include <unicode/uscript.h>
 
-#include <algorithm>
 #include <string>
 #include <string_view>
 

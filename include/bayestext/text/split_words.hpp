@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bayestext/core/parallel.hpp>
+#include <bayestext/parallel/threads.hpp>
 #include <bayestext/text/first_edition.hpp>
 #include <bayestext/text/tokenizer.hpp>
 

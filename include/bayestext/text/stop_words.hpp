@@ -95,11 +95,11 @@ inline std::vector<std::string> ubiquitous_words(const WordStream& stream) {
     texts += words.empty() ? 0 : 1;
     all_pairs += std::ssize(words) * (std::ssize(words) - 1) / 2;
   }
-  stream.team.add_up(texts_with);
-  stream.team.add_up(pairs);
-  texts = stream.team.sum(texts);
-  all_pairs = stream.team.sum(all_pairs);
-  const auto tokens = static_cast<double>(stream.team.sum(std::ssize(stream.words)));
+  stream.reduce(texts_with);
+  stream.reduce(pairs);
+  texts = stream.reduce(texts);
+  all_pairs = stream.reduce(all_pairs);
+  const auto tokens = static_cast<double>(stream.reduce(std::ssize(stream.words)));
   std::vector<std::string> found;
   double share_left = 1;
   for (Index w = 0; const Index count : stream.frequencies()) {

@@ -129,13 +129,8 @@ class TermExtractor {
     }
 
     Terms finish() && {
-      const Team& team = terms_.data.team = stream_->team;
-      const std::vector<WordId> numbers = unite(team, terms_.data.vocabulary);
-      for (auto* list : {&terms_.data.words, &terms_.with_seeds}) {
-        for (WordId& term : *list) term = numbers[term];
-      }
-      terms_.with_seeds = gather(team, std::move(terms_.with_seeds));
-      terms_.stop_words_dropped = team.sum(terms_.stop_words_dropped);
+      stream_->join(terms_.data, terms_.with_seeds);
+      terms_.stop_words_dropped = stream_->reduce(terms_.stop_words_dropped);
       return std::move(terms_);
     }
 

@@ -7,7 +7,6 @@
 #include <bayestext/text/pruning.hpp>
 #include <bayestext/text/seed_terms.hpp>
 
-#include <algorithm>
 #include <map>
 #include <optional>
 #include <span>
@@ -98,7 +97,7 @@ struct TextCorpus {
       const Range own = corpus.own_tokens();
       return size == 0 ? Range() : Range{2 * own.begin, 2 * own.end};
     };
-    state.over(corpus.team(), [&] { state.stretch("spans", offsets, own_tokens); });
+    state.divided(corpus.parts(), [&] { state.slice("spans", offsets, own_tokens); });
     spans.resize(offsets.size() / 2);
     for (std::size_t i = 0; i < spans.size(); ++i)
       spans[i] = {offsets[2 * i], offsets[(2 * i) + 1]};
@@ -161,8 +160,7 @@ inline TextCorpus make_text_corpus(std::span<const std::string> texts,
   TermRules rules{.words = {options.strip, options.token_pattern}, .purpose = options.purpose};
   WordStream stream = detail::typed_words(texts, rules.words, options.threads);
   stream.join_ranks(options.team);
-  const Index words = options.team.sum(std::ssize(stream.words));
-  const bool enough_words = words >= 1000;
+  const bool enough_words = stream.reduce(std::ssize(stream.words)) >= 1000;
   if (language == nullptr && enough_words) language = likeliest_language(stream);
   rules.words.language = language != nullptr ? language->name : "english";
   rules.words.learn_spellings(stream);
@@ -175,10 +173,10 @@ inline TextCorpus make_text_corpus(std::span<const std::string> texts,
   TermExtractor extractor(std::move(rules));
   Terms terms = extractor(stream);
   const Index before = std::ssize(terms.spans);
-  detail::prune(terms, detail::terms_to_keep(terms, words, options.prune));
+  detail::prune(terms, detail::terms_to_keep(terms, stream, options.prune));
   terms.data.ids = std::move(ids);
   terms.data.labels = std::move(labels);
-  const Index pruned = options.team.sum(before - std::ssize(terms.spans));
+  const Index pruned = stream.reduce(before - std::ssize(terms.spans));
   return {Corpus(std::move(terms.data)),
           std::move(terms.spans),
           std::move(extractor),

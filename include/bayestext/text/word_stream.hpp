@@ -1,11 +1,11 @@
 #pragma once
 
-#include <bayestext/core/corpus.hpp>
+#include <bayestext/corpus/corpus.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -35,6 +35,25 @@ struct WordStream {
   /// Its ranks each hold some of the texts.
   Team team = {};
 
+  /// Completes a total over the texts that this process holds; see `Team::reduce`.
+  template <class... Arguments>
+  auto reduce(Arguments&&... arguments) const -> decltype(team.reduce(arguments...)) {
+    return team.reduce(arguments...);
+  }
+
+  /// The number of this process's first word among all.
+  [[nodiscard]] Index first_place() const { return team.place(std::ssize(words)).begin; }
+
+  /// Makes one corpus of the terms that each process found in its texts. `others` are terms too.
+  void join(Corpus::Data& terms, std::vector<WordId>& others) const {
+    terms.team = team;
+    if (team.alone()) return;
+    terms.vocabulary.merge_across(team, [&](const auto& renumber) {
+      for (auto* list : {&terms.words, &others}) std::ranges::for_each(*list, renumber);
+    });
+    reduce([&, own = std::exchange(others, {})] { others.append_range(own); }, others);
+  }
+
   [[nodiscard]] Index texts() const { return std::ssize(starts) - 1; }
 
   /// The words from `begin` on, with spaces between them.
@@ -47,7 +66,7 @@ struct WordStream {
   [[nodiscard]] std::vector<Index> frequencies() const {
     std::vector<Index> counts(vocabulary.size());
     for (const Word& word : words) ++counts[word.id];
-    team.add_up(counts);
+    reduce(counts);
     return counts;
   }
 
@@ -57,27 +76,24 @@ struct WordStream {
     const Vocabulary before = std::exchange(vocabulary, {});
     std::vector<WordId> numbers(before.size());
     for (Index w = 0; w < before.size(); ++w) numbers[w] = vocabulary.add(spelling(before[w]));
-    renumber(numbers);
+    for (Word& word : words) word.id = numbers[word.id];
   }
 
   void join_ranks(const Team& ranks) {
     team = ranks;
-    all_quoted = team.sum(all_quoted);
-    if (!team.alone()) renumber(unite(team, vocabulary));
+    all_quoted = reduce(all_quoted);
+    if (team.alone()) return;
+    vocabulary.merge_across(team, [&](const auto& renumber) {
+      for (Word& word : words) renumber(word.id);
+    });
   }
 
   void append(const WordStream& other) {
-    std::vector<WordId> ids(other.vocabulary.size());
-    for (Index w = 0; w < std::ssize(ids); ++w) ids[w] = vocabulary.add(other.vocabulary[w]);
+    const std::vector<WordId> ids = vocabulary.add_all(other.vocabulary);
     for (Index t = 1; t <= other.texts(); ++t)
       starts.push_back(std::ssize(words) + other.starts[t]);
     for (const Word& word : other.words) words.push_back({ids[word.id], word.span, word.gap});
     all_quoted += other.all_quoted;
-  }
-
- private:
-  void renumber(const std::vector<WordId>& numbers) {
-    for (Word& word : words) word.id = numbers[word.id];
   }
 };
 

@@ -10,7 +10,7 @@
 #include <span>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// A vector of components at one node, in Poisson form.
 struct CarriedCell {
@@ -109,4 +109,4 @@ class CarriedCells {
   Index size_ = 0;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

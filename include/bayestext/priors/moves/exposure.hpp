@@ -7,7 +7,7 @@
 
 #include <span>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// Draws log u for a run of contexts, given which their counts are independent Poisson(u exp
 /// eta_k).
@@ -22,19 +22,15 @@ inline void draw_log_exposures(Range contexts, const Update& update, const Logit
       peaks[lane] = largest_of(logits.eta[first + lane]);
     }
     for (Index lane = 0; lane < std::min(simd::width, contexts.end - first); ++lane) {
-      const float* eta = logits.eta.padded(first + lane);
       const Count* counts = update.context(first + lane).counts.data();
-      simd::Floats sum{};
       simd::Floats count{};
-      simd::for_each_vector<float>(logits.eta.columns(), [&](auto part) {
-        sum += part.keep(simd::exp(simd::load(eta, part.v) - peaks[lane]));
-        count += part.load_counts(counts);
-      });
-      sums[lane] = simd::sum(sum);
+      sums[lane] =
+          sum_exponentials<float>(logits.eta[first + lane], peaks[lane],
+                                  [&](auto part, auto) { count += part.load_counts(counts); });
       tokens[lane] = simd::sum(count);
     }
     simd::store(out, v, draw_log_exposures(tokens, rng) - simd::log(sums) - peaks);
   }
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

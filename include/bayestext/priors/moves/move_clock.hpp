@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <optional>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// Says in which sweeps the mixing moves run. They cost time for each cell of eta, so by default
 /// they run less often where cells far outnumber tokens.
@@ -30,4 +30,4 @@ class MoveClock {
   bool automatic_;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

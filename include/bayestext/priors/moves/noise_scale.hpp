@@ -8,10 +8,9 @@
 
 #include <Eigen/Core>
 
-#include <cmath>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// Refinement of a mean process: all of a component's means can move together, with its alpha.
 template <class Process>
@@ -158,4 +157,4 @@ class NoiseScaleMove {
   std::vector<TunedStep> steps_{1};
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

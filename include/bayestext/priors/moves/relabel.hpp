@@ -16,7 +16,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 struct RelabelOptions {
   /// Sweeps between rounds of proposals; 0 for none.
@@ -216,4 +216,4 @@ class Relabelling {
   std::vector<std::optional<double>> word_gains_;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// A symmetric random-walk proposal whose size adapts during warm-up, and only then.
 class TunedStep {
@@ -42,4 +42,4 @@ class TunedStep {
   double tunings_ = 0;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -3,7 +3,7 @@
 #include <bayestext/priors/mean_process.hpp>
 #include <bayestext/priors/walk_states.hpp>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// Redraws the mean over components of a series' walk, and carries eta along. A softmax ignores
 /// that level, so its posterior is its prior: a walk of its own, with 1 / K of each variance.
@@ -35,4 +35,4 @@ inline void redraw_level(const Walk& walk, Index series, Logits& logits, Rng& rn
   }
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

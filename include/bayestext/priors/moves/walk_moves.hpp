@@ -9,7 +9,7 @@
 
 #include <optional>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// The moves that help a random walk to mix. Each leaves the posterior exactly invariant.
 struct WalkMoveOptions {
@@ -42,9 +42,9 @@ class WalkMoves {
 
   /// Each move's acceptance when it last ran.
   void report(Parameters& parameters) const {
-    parameters.add("accepted_path", path_.rate());
-    parameters.add("accepted_scale", scale_.rate());
-    parameters.add("accepted_tau2", collapsed_.rate());
+    parameters.add("accepted_path", path_.rate(), Role::sampler);
+    parameters.add("accepted_scale", scale_.rate(), Role::sampler);
+    parameters.add("accepted_tau2", collapsed_.rate(), Role::sampler);
   }
 
   void state(State& state) {
@@ -77,4 +77,4 @@ class WalkMoves {
   Acceptance path_, scale_, collapsed_;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

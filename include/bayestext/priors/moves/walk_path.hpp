@@ -8,9 +8,9 @@
 #include <cmath>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
-/// Redraws stretches of a walk, and carries eta along. The proposal is FFBS on the Newton
+/// Redraws segments of a walk, and carries eta along. The proposal is FFBS on the Newton
 /// approximation of the likelihood at the current path, and each component accepts or rejects by
 /// itself. One object serves one thread.
 class PathMove {
@@ -18,7 +18,7 @@ class PathMove {
   PathMove(const Update& update, const Walk& walk, Logits& logits)
       : walk_(walk), cells_(update, walk, logits), ratios_(logits.eta.vectors()) {}
 
-  /// The approximation's error grows with the variance that a stretch spans. Short stretches are
+  /// The approximation's error grows with the variance that a segment spans. Short segments are
   /// accepted more often and long ones move further, so that variance is random, from 3 to 60.
   Acceptance operator()(Index series, Rng& rng) {
     const Range nodes = walk_.states->nodes(series);
@@ -61,10 +61,10 @@ class PathMove {
 
   /// Leaves the new path in the cells' scratch space, and its log acceptance ratios in `ratios_`.
   /// A proposal's density is prior x approximation / evidence, so the priors cancel.
-  [[gnu::flatten]] void propose(Range stretch, Range nodes, Rng& rng) {
-    cells_.gather(stretch, rng);
+  [[gnu::flatten]] void propose(Range segment, Range nodes, Rng& rng) {
+    cells_.gather(segment, rng);
     make_room(seen_, std::ssize(cells_.all()));
-    for (Index t = 0; t < stretch.size(); ++t) {
+    for (Index t = 0; t < segment.size(); ++t) {
       for (Index v = 0; v < vectors(); ++v) {
         const CarriedCell& cell = cells_(t, v);
         copy_pair(approximate(cell, cells_.precision(v), cell.rate, cell.residual, cell.state),
@@ -73,24 +73,24 @@ class PathMove {
     }
     const Rows<float>& values = walk_.states->values;
     const auto start = [&](Index v) {
-      if (stretch.begin == nodes.begin) return walk_.first(v);
-      return walk_.transition(stretch.begin).predict({values.load(stretch.begin - 1, v), Floats{}});
+      if (segment.begin == nodes.begin) return walk_.first(v);
+      return walk_.transition(segment.begin).predict({values.load(segment.begin - 1, v), Floats{}});
     };
     const auto observe = [&](Index node, Index v) {
-      return copy_pair(seen_[((node - stretch.begin) * vectors()) + v]);
+      return copy_pair(seen_[((node - segment.begin) * vectors()) + v]);
     };
-    const WalkModel model{walk_, stretch, start, observe};
+    const WalkModel model{walk_, segment, start, observe};
     const auto filter = [&](float sign) {
       const auto add_evidence = [&](Index, Index v, const Normal<Floats>& state,
                                     const Observation<Floats>& seen) {
-        ratios_[v] += sign * Surprise(state, seen).log_evidence();
+        ratios_[v] += sign * Innovation(state, seen).log_evidence();
       };
       passes_.filter(model, add_evidence);
-      for (Index v = 0; v < vectors() && stretch.end < nodes.end; ++v) {
-        const Observation<Floats> next{values.load(stretch.end, v),
-                                       1 / walk_.transition(stretch.end).variance};
-        add_evidence(0, v, passes_.filtered(stretch.size() - 1, v), next);
-        passes_.observe_at_end(stretch.size() - 1, v, next);
+      for (Index v = 0; v < vectors() && segment.end < nodes.end; ++v) {
+        const Observation<Floats> next{values.load(segment.end, v),
+                                       1 / walk_.transition(segment.end).variance};
+        add_evidence(0, v, passes_.filtered(segment.size() - 1, v), next);
+        passes_.observe_at_end(segment.size() - 1, v, next);
       }
     };
 
@@ -99,7 +99,7 @@ class PathMove {
     Floats* path = cells_.scratch().data();
     passes_.sample(model, rng,
                    [&](Index t, Index v, Floats draw) { path[(t * vectors()) + v] = draw; });
-    for (Index t = 0, i = 0; t < stretch.size(); ++t) {
+    for (Index t = 0, i = 0; t < segment.size(); ++t) {
       for (Index v = 0; v < vectors(); ++v, ++i) {
         const CarriedCell& cell = cells_(t, v);
         const auto [rate, residual, log_ratio] = cell.moved_to(path[i], cells_.precision(v));
@@ -112,7 +112,7 @@ class PathMove {
     filter(-1);
   }
 
-  [[gnu::flatten]] Acceptance settle(Range stretch, Rng& rng) {
+  [[gnu::flatten]] Acceptance settle(Range segment, Rng& rng) {
     const Index size = walk_.states->values.columns();
     Floats accepted{};
     for (Index v = 0; v < vectors(); ++v) {
@@ -120,9 +120,9 @@ class PathMove {
       accepted += simd::keep_within(size, v, ratios_[v]);
     }
     const Floats* path = cells_.scratch().data();
-    for (Index t = 0, i = 0; t < stretch.size(); ++t) {
+    for (Index t = 0, i = 0; t < segment.size(); ++t) {
       for (Index v = 0; v < vectors(); ++v, ++i) {
-        cells_.move(stretch.begin + t, v, ratios_[v] > 0 ? path[i] : cells_(t, v).state);
+        cells_.move(segment.begin + t, v, ratios_[v] > 0 ? path[i] : cells_(t, v).state);
       }
     }
     return {simd::sum(accepted), static_cast<double>(size)};
@@ -135,4 +135,4 @@ class PathMove {
   KalmanPasses<Floats> passes_;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -10,7 +10,7 @@
 #include <cmath>
 #include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// Moves tau2 together with every path, and carries eta along: Murray and Adams's (2010) surrogate
 /// data move. It draws noisy copies of the walk, about as informative as the counts are. Given
@@ -85,7 +85,7 @@ class WalkScaleMove {
             series_model(walks[side], series, observe),
             [&](Index t, Index v, const Normal<Floats>& state, const Observation<Floats>& seen) {
               Floats& term = terms[(t * vectors) + v];
-              const Floats evidence = Surprise(state, seen).log_evidence();
+              const Floats evidence = Innovation(state, seen).log_evidence();
               term = side == 0 ? evidence : evidence - term;
             });
       }
@@ -113,8 +113,8 @@ class WalkScaleMove {
         from = walks[0].transition(next).look_back(from, {cells(t + 1, v).state, Floats{}});
         to = walks[1].transition(next).look_back(to, {paths->load(next, v), Floats{}});
       }
-      const Floats stretch = from.variance > 0 ? simd::sqrt(to.variance / from.variance) : Floats{};
-      return to.mean + (stretch * (cells(t, v).state - from.mean));
+      const Floats scale = from.variance > 0 ? simd::sqrt(to.variance / from.variance) : Floats{};
+      return to.mean + (scale * (cells(t, v).state - from.mean));
     }
   };
 
@@ -122,4 +122,4 @@ class WalkScaleMove {
   Rows<float> paths_;
 };
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -6,10 +6,32 @@
 #include <bayestext/priors/moves/tuned_step.hpp>
 #include <bayestext/priors/walk_states.hpp>
 
+#include <array>
 #include <cmath>
-#include <vector>
 
-namespace bayestext {
+namespace bayestext::inline BAYESTEXT_WIDTH {
+
+namespace detail {
+
+/// A series under two values of tau2, in the even and the odd columns of one `KalmanModel`.
+/// Filtered side by side, only their small differences are added up.
+struct TwoWalks {
+  std::array<Walk, 2> walks;
+  Range nodes;
+  const EtaObservations* observe;
+
+  [[nodiscard]] Index steps() const { return nodes.size(); }
+  [[nodiscard]] Index columns() const { return 2 * walks[0].states->values.vectors(); }
+  [[nodiscard]] auto first(Index j) const { return walks[0].first(j / 2); }
+  [[nodiscard]] auto transition(Index t, Index j) const {
+    return walks[j % 2].transition(nodes.begin + t);
+  }
+  [[nodiscard]] auto observation(Index t, Index j) const {
+    return (*observe)(nodes.begin + t, j / 2);
+  }
+};
+
+}  // namespace detail
 
 /// Moves `tau2` by Metropolis-Hastings on the Kalman likelihood of eta, with the walk integrated
 /// out. Given the walk, its millions of increments would pin tau2 down.
@@ -22,30 +44,23 @@ inline Acceptance move_collapsed_tau2(double& tau2, Update& update, const Walk& 
   Walk other = walk;
   other.tau2 = static_cast<float>(proposed);
   const Index size = walk.states->values.columns();
-  const Index vectors = walk.states->values.vectors();
 
-  // Both filters run side by side, so that only their small differences are added up.
   const auto local = [&](const Block& block, Rng&, Eigen::ArrayXd& ratio) {
-    std::vector<Normal<Floats>> states(2 * vectors);
+    KalmanPasses<Floats> passes;
     for (Index s = block.series.begin; s < block.series.end; ++s) {
-      const Range nodes = walk.states->nodes(s);
-      for (Index v = 0; v < vectors; ++v) states[2 * v] = states[(2 * v) + 1] = walk.first(v);
       Floats sum{};
-      for (Index n = nodes.begin; n < nodes.end; ++n) {
-        const Transition<Floats> old_move = walk.transition(n);
-        const Transition<Floats> new_move = other.transition(n);
-        for (Index v = 0; v < vectors; ++v) {
-          const Observation<Floats> seen = observe(n, v);
-          const Normal<Floats> old_state = old_move.predict(states[2 * v]);
-          const Normal<Floats> new_state = new_move.predict(states[(2 * v) + 1]);
-          const Surprise before(old_state, seen);
-          const Surprise after(new_state, seen);
+      Innovation<Floats> before({}, {});
+      const auto compare = [&](Index, Index j, const Normal<Floats>& state,
+                               const Observation<Floats>& seen) {
+        const Innovation after(state, seen);
+        if (j % 2 == 1)
           sum += simd::keep_within(
-              size, v, before.misfit - after.misfit + simd::log(before.widening / after.widening));
-          states[2 * v] = old_state.observe(seen.value, seen.precision);
-          states[(2 * v) + 1] = new_state.observe(seen.value, seen.precision);
-        }
-      }
+              size, j / 2,
+              before.misfit - after.misfit + simd::log(before.widening / after.widening));
+        copy_pair(after, before);
+      };
+      passes.filter<false>(detail::TwoWalks{{walk, other}, walk.states->nodes(s), &observe},
+                           compare);
       ratio[0] += simd::sum(sum) / 2;
     }
   };
@@ -56,4 +71,4 @@ inline Acceptance move_collapsed_tau2(double& tau2, Update& update, const Walk& 
   return {1, 1};
 }
 
-}  // namespace bayestext
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

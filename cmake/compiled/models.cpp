@@ -1,0 +1,16 @@
+// The built-in models.
+
+#include <bayestext/models/events.hpp>
+#include <bayestext/models/jti.hpp>
+#include <bayestext/models/lda.hpp>
+
+namespace bayestext::inline BAYESTEXT_WIDTH {
+
+template class Admixture<Dirichlet>;
+template class Admixture<JtiPrior>;
+template class Admixture<Switch<LogisticGate, Dirichlet, Dirichlet>>;
+template class Admixture<LogisticNormal<GlobalMean>>;
+template class Admixture<LogisticNormal<RandomWalk>>;
+template Lda make_lda(const Corpus&, const LdaOptions&, const ChainOptions&, AutomaticSweep);
+
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -1,0 +1,245 @@
+#pragma once
+
+#include <bayestext/analysis/held_out_tokens.hpp>
+#include <bayestext/documents/new_documents.hpp>
+#include <bayestext/run/posterior.hpp>
+
+#include <Eigen/Core>
+
+#include <cmath>
+#include <cstdint>
+#include <numbers>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace bayestext::inline BAYESTEXT_WIDTH {
+
+struct InferenceOptions {
+  /// Of Gibbs sampling for each document. The second half is averaged.
+  Index sweeps = 100;
+  /// Of the left-to-right estimator.
+  Index particles = 20;
+  std::uint64_t seed = 1;
+  /// For a batch; 0 for all cores. The results do not depend on it.
+  Index threads = 0;
+};
+
+/// What is inferred of one new document.
+struct Inference {
+  /// Posterior means, which sum to 1.
+  Eigen::ArrayXd shares;
+  Index tokens = 0;
+  /// Tokens left out because training never saw their word.
+  Index unknown = 0;
+};
+
+/// Applies a fitted prior and fixed word distributions to new documents, whose words it matches by
+/// their text. It never changes, so threads may share it. A document's result depends on its words
+/// and the options alone.
+template <ContextPrior Prior>
+class Inferrer {
+  using Applied = decltype(for_new_documents_of(std::declval<Prior>()));
+
+ public:
+  /// `phi` has a row for each word of `vocabulary` and a column for each component.
+  template <class Table>
+  Inferrer(const Prior& prior, Vocabulary vocabulary, const Eigen::DenseBase<Table>& phi)
+      : prior_(for_new_documents_of(prior)),
+        vocabulary_(std::move(vocabulary)),
+        phi_(phi.rows(), phi.cols()) {
+    require_size("a row of phi", phi.cols(), prior_.components());
+    require_size("a column of phi", phi.rows(), vocabulary_.size());
+    for (Index w = 0; w < phi.rows(); ++w) phi_.assign(w, phi.row(w));
+  }
+
+  /// One that knows no word, to load a saved one into. `prior` must have the saved one's options.
+  explicit Inferrer(const Prior& prior)
+      : prior_(for_new_documents_of(prior)), phi_(0, prior_.components()) {}
+
+  /// The two must number their components alike.
+  Inferrer(const Prior& prior, const Posterior& posterior)
+      : Inferrer(prior, posterior.corpus().vocabulary(), posterior.phi()) {
+    if constexpr (!CountsOnly<Prior> && !Converts<Prior> && !Redraws<Prior>)
+      require_nothing_lost(posterior.corpus());
+  }
+
+  [[nodiscard]] const Applied& prior() const { return prior_; }
+  [[nodiscard]] const Vocabulary& vocabulary() const { return vocabulary_; }
+
+  [[nodiscard]] std::vector<Inference> infer(const Corpus& documents,
+                                             const InferenceOptions& options = {}) const {
+    Batch batch(*this, documents, detail::Scored::none);
+    std::vector<Inference> results(documents.contexts());
+    parallel_for(documents.contexts(), checked_threads(options), [&](Index d) {
+      Eigen::ArrayXd sum = Eigen::ArrayXd::Zero(phi_.columns());
+      Rng rng = batch.stream(options.seed, d);
+      batch.sample(d, options.sweeps, rng, [&](const Context& context, Rows<float>& scratch) {
+        shares_of(batch.prior, context, scratch[0]);
+        sum += as_array(scratch[0]).template cast<double>();
+      });
+      results[d] = {sum / sum.sum(), batch.corpus().tokens(d).size(), batch.unknown(d)};
+    });
+    return results;
+  }
+
+  [[nodiscard]] Inference infer(const std::vector<std::string>& terms,
+                                const InferenceOptions& options = {}) const {
+    CorpusBuilder builder;
+    for (const std::string& term : terms) builder.add_term(term);
+    builder.end_document({});
+    return infer(std::move(builder).build(), options).front();
+  }
+
+  /// Document completion: infers each document's shares from its 1st, 3rd, ... token, and scores
+  /// its 2nd, 4th, ...
+  [[nodiscard]] HeldOutScore completion(const Corpus& documents,
+                                        const InferenceOptions& options = {}) const {
+    return score_fitted(documents, detail::Scored::even_tokens, options);
+  }
+
+  /// Heinrich's query sampler: scores the very tokens that the shares were inferred from, and so
+  /// flatters a model with more components.
+  [[nodiscard]] HeldOutScore query_sampler(const Corpus& documents,
+                                           const InferenceOptions& options = {}) const {
+    return score_fitted(documents, detail::Scored::none, options);
+  }
+
+  /// Scores each token given those before it, by sequential importance sampling with resampling.
+  /// The estimate of a document's probability is unbiased. It needs a prior without latent
+  /// variables for each document.
+  [[nodiscard]] HeldOutScore left_to_right(const Corpus& documents,
+                                           const InferenceOptions& options = {}) const
+    requires(!Redraws<Applied>)
+  {
+    const Batch batch(*this, documents, detail::Scored::all);
+    return sum_scores(batch, options, [&](Index d, Rng& rng) {
+      return HeldOutScore{filter(batch, d, options.particles, rng),
+                          batch.corpus().tokens(d).size()};
+    });
+  }
+
+  void state(State& state) {
+    state.fitted([&] { state_of(prior_, state, "prior"); });
+    state("vocabulary", vocabulary_);
+    state("phi", phi_);
+    require_size("a row of phi", phi_.columns(), prior_.components());
+    require_size("a column of phi", phi_.rows(), vocabulary_.size());
+  }
+
+ private:
+  /// New documents with their own copy of the prior.
+  struct Batch : detail::NewDocuments {
+    using Factor =
+        decltype(detail::make_factor(std::declval<const Applied&>(), std::declval<Assignments&>(),
+                                     std::declval<detail::FactorTables&>(), 1));
+
+    Batch(const Inferrer& fit, const Corpus& documents, detail::Scored scored)
+        : NewDocuments(fit.vocabulary_, documents, scored),
+          prior(attached(fit.prior_, corpus())),
+          sampler(*this, prior, fit.phi_) {}
+
+    /// Calls `visit(context, scratch)` after each sweep of the second half.
+    void sample(Index document, Index sweeps, Rng& rng,
+                FunctionRef<void(const Context&, Rows<float>&)> visit) {
+      sampler.run(document, sweeps, rng,
+                  [&](Index sweep, const Context& context, Rows<float>& scratch) {
+                    if constexpr (Redraws<Applied>) prior.redraw(context, rng);
+                    if (sweep >= sweeps / 2) visit(context, scratch);
+                  });
+    }
+
+    Applied prior;
+    detail::QuerySampler<Factor> sampler;
+  };
+
+  static Applied attached(Applied prior, const Corpus& corpus) {
+    attach_to(prior, corpus);
+    return prior;
+  }
+
+  /// A prior applies to new documents as it is, if attaching it anew changes none of its weights.
+  void require_nothing_lost(const Corpus& training) const {
+    const Applied again = attached(prior_, training);
+    const std::vector<Count> counts(phi_.columns(), 1);
+    Rows<float> weights(2, phi_.columns());
+    for (Index c = 0; c < training.contexts(); c += 1 + (training.contexts() / 16)) {
+      probabilities_of(prior_, {c, counts}, weights[0]);
+      probabilities_of(again, {c, counts}, weights[1]);
+      if ((as_array(weights[0]) - as_array(weights[1])).abs().maxCoeff() < 1e-5) continue;
+      fail("the prior's attach changes the weights of context ", c,
+           "; expected it to keep what was learned, or a member redraw or for_new_documents");
+    }
+  }
+
+  static Index checked_threads(const InferenceOptions& options) {
+    require_between("the number of sweeps", options.sweeps, 1, limits::sweeps);
+    require_between("the number of particles", options.particles, 1, 1'000'000);
+    return threads_or_all(options.threads);
+  }
+
+  static HeldOutScore sum_scores(const Batch& batch, const InferenceOptions& options,
+                                 FunctionRef<HeldOutScore(Index, Rng&)> score) {
+    return parallel_sum(batch.corpus().contexts(), checked_threads(options), HeldOutScore(),
+                        [&](Index d) {
+                          Rng rng = batch.stream(options.seed, d);
+                          HeldOutScore own = score(d, rng);
+                          own.unseen_words = batch.unknown(d);
+                          return own;
+                        });
+  }
+
+  [[nodiscard]] HeldOutScore score_fitted(const Corpus& documents, detail::Scored scored,
+                                          const InferenceOptions& options) const {
+    Batch batch(*this, documents, scored);
+    return sum_scores(batch, options, [&](Index d, Rng& rng) {
+      std::vector<Index> tokens;
+      for (Index i = batch.corpus().tokens(d).begin; i < batch.corpus().tokens(d).end; ++i) {
+        if (scored == detail::Scored::none || batch.is_scored(i)) tokens.push_back(i);
+      }
+      Eigen::ArrayXd sums = Eigen::ArrayXd::Zero(std::ssize(tokens));
+      double draws = 0;
+      batch.sample(d, options.sweeps, rng, [&](const Context&, Rows<float>& scratch) {
+        for (Index i = 0; i < sums.size(); ++i)
+          sums[i] += batch.sampler.predictive(d, tokens[i], scratch);
+        ++draws;
+      });
+      return HeldOutScore{(sums / draws).log().sum(), sums.size()};
+    });
+  }
+
+  double filter(const Batch& batch, Index d, Index particles, Rng& rng) const {
+    Rows<Count> counts(particles, phi_.columns());
+    Rows<Count> next = counts;
+    Rows<float> joint(particles, phi_.columns());
+    Eigen::ArrayXd masses(particles);
+    double total = 0;
+    for (Index i = batch.corpus().tokens(d).begin; i < batch.corpus().tokens(d).end; ++i) {
+      for (Index p = 0; p < particles; ++p) {
+        probabilities_of(batch.prior, Context{d, counts[p], {}, i}, joint[p]);
+        as_array(joint[p]) *= as_array(phi_[batch.word(i)]);
+        masses[p] = sum_of<float>(joint[p]);
+      }
+      const double spacing = masses.mean();
+      total += std::log(spacing);
+      // Systematic resampling of the parents, each of whose children draws the word's component.
+      // Steps of the golden ratio spread those draws evenly, and leave each one uniform.
+      double left = spacing * draw_uniform(rng);
+      double uniform = draw_uniform(rng);
+      for (Index p = 0, parent = 0; p < particles; ++p, left += spacing) {
+        for (; left >= masses[parent] && parent + 1 < particles; ++parent) left -= masses[parent];
+        std::ranges::copy(counts[parent], next.padded(p));
+        uniform += std::numbers::phi - std::floor(uniform + std::numbers::phi);
+        ++next[p][pick(joint[parent], uniform)];
+      }
+      std::swap(counts, next);
+    }
+    return total;
+  }
+
+  Applied prior_;
+  Vocabulary vocabulary_;
+  Rows<float> phi_;
+};
+
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

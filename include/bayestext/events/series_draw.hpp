@@ -1,0 +1,71 @@
+#pragma once
+
+#include <bayestext/corpus/panel.hpp>
+#include <bayestext/math/rng.hpp>
+#include <bayestext/math/rows.hpp>
+#include <bayestext/math/softmax.hpp>
+#include <bayestext/priors/refinement.hpp>
+
+#include <cstdint>
+#include <numeric>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+namespace bayestext::inline BAYESTEXT_WIDTH {
+
+/// An event model's shares at one time step, in one draw.
+struct StepShares {
+  /// softmax(alpha + beta): the smooth trend.
+  std::span<const float> trend;
+  /// softmax(eta): that step's own, noisy, shares.
+  std::span<const float> actual;
+  /// Whether the step has events.
+  bool observed;
+};
+
+inline std::vector<Index> steps_in(Range range) {
+  std::vector<Index> steps(range.size());
+  std::ranges::iota(steps, range.begin);
+  return steps;
+}
+
+/// Calls `visit(i, shares)` for each of `steps`, which rise and may lie past the data's end. What
+/// the sampler does not hold, such as eta in an empty step, is drawn given what it does. The series
+/// is numbered in the whole corpus, and this process must hold it.
+template <class Model, class Visit>
+void draw_series(const Model& model, Index series, std::span<const Index> steps, Rng& rng,
+                 const Visit& visit) {
+  const auto& prior = model.prior();
+  if (detail::lapsed::DrawMeans<std::remove_cvref_t<decltype(prior.mean_process())>>) {
+    fail(
+        "the mean process replaces mean and inherits draw_means; expected a draw_means of its own");
+  }
+  const Panel& panel = *model.corpus().panel();
+  enum Row : std::uint8_t { trend, actual, noise_sd, rows };
+  Rows<float> table(rows, prior.components());
+  table.assign(noise_sd, prior.sigma2().sqrt().eval());
+  series -= model.corpus().own_series().begin;
+  const Range own = panel.contexts(series);
+  Index i = 0;
+  Index context = own.begin;
+  prior.mean_process().draw_means(series, steps, rng, [&](std::span<const float> mean) {
+    while (context < own.end && panel.step(context) < steps[i]) ++context;
+    const bool observed = context < own.end && panel.step(context) == steps[i];
+    for (Index v = 0; v < table.vectors() && !observed; ++v) {
+      table.store(actual, v, simd::load(mean, v) + (table.load(noise_sd, v) * rng.normals()));
+    }
+    softmax(observed ? prior.eta(context) : table[actual], table[actual]);
+    softmax(mean, table[trend]);
+    visit(i++, StepShares{table[trend], table[actual], observed});
+  });
+}
+
+/// Calls `task(series)` for each of this process's series, on the model's threads.
+template <class Model>
+void for_each_series(const Model& model, FunctionRef<void(Index)> task) {
+  const Range own = model.corpus().own_series();
+  parallel_for(own.size(), model.threads(), [&](Index i) { task(own.begin + i); });
+}
+
+}  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <bayestext/workflow/checkpoint.hpp>
+#include <bayestext/workflow/jobs.hpp>
+#include <bayestext/workflow/old_arguments.hpp>
+#include <bayestext/workflow/option_names.hpp>
+
+#include <algorithm>
+#include <memory>
+#include <ranges>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace bayestext::workflow {
+
+BAYESTEXT_API std::vector<Command> commands() {
+  struct Given {
+    Documents documents;
+    Events events;
+    std::string path;
+    DocumentOptions lda, jti;
+    EventFitOptions event_fit;
+    PixelOptions pixels;
+    InferOptions infer;
+    ResumeOptions resume;
+    MatchOptions match;
+    SimulationOptions simulation, lda_simulation{.intentions = 0};
+  };
+  const auto given = std::make_shared<Given>();
+  OptionList resuming;
+  detail::add_argument(resuming, "folder", given->path, "The --out of a fit");
+  resuming.add("sweeps", given->resume.sweeps, "A new total; warm-up and thinning stay");
+  resuming.add("threads", given->resume.threads, "Default: as before");
+  resuming.flag("saved-data", given->resume.saved_data,
+                "Go on with the checkpoint's data, although an input file has changed");
+
+  using detail::named;
+  std::vector<Command> all;
+  const auto add = [&](const char* name, const char* help, const char* example, OptionList options,
+                       Result (*run)(Given&, const Host&), JobOptions* job = nullptr) {
+    all.push_back({name, help, example, std::move(options),
+                   [given, run](const Host& host) { return run(*given, host); }, job});
+  };
+  add(
+      "events", "Fit the international-events model", "events.tsv --frames 16 --out results",
+      named(given->events.files, given->event_fit),
+      [](Given& g, const Host& host) { return events(g.events, g.event_fit, host); },
+      &given->event_fit.job);
+  add(
+      "jti", "Fit the Joint Topic-Intention model",
+      "posts.csv --topics 20 --intentions 2 --seeds english --out results",
+      named(given->documents.files, given->jti, true),
+      [](Given& g, const Host& host) { return jti(g.documents, g.jti, host); }, &given->jti.job);
+  add(
+      "lda", "Fit latent Dirichlet allocation", "posts.csv --topics 20 --out results",
+      named(given->documents.files, given->lda, false),
+      [](Given& g, const Host& host) { return lda(g.documents, g.lda, host); }, &given->lda.job);
+  add(
+      "pixels", "Watch JTI find bars in a 5 by 5 grid", "--out bars", named(given->pixels),
+      [](Given& g, const Host& host) { return fit_pixels(g.pixels, host); }, &given->pixels.job);
+  add("infer", "Apply a fitted LDA or JTI to new documents",
+      "results new_posts.csv --out new_results",
+      named(given->path, given->documents.files, given->infer),
+      [](Given& g, const Host&) { return infer(g.path, g.documents, g.infer); });
+  add("resume", "Go on with a fit, or extend a finished one", "results --sweeps 20000", resuming,
+      [](Given& g, const Host& host) { return resume(g.path, g.resume, host); });
+  add("match", "Score dependency paths by a lexicon of verb patterns",
+      "events.tsv --patterns verbs.tsv --scale cameo.tsv --out scored", named(given->match),
+      [](Given& g, const Host&) { return match(g.match); });
+  add("simulate events", "Write events.tsv", "--frames 5 --dyads 20 --out data",
+      named(given->simulation, "events"),
+      [](Given& g, const Host&) { return simulate_events(g.simulation); });
+  add("simulate jti", "Write texts.tsv", "--topics 7 --out data", named(given->simulation, "jti"),
+      [](Given& g, const Host&) {
+        require_components("the number of intentions", g.simulation.intentions);
+        return simulate_documents(g.simulation);
+      });
+  add("simulate lda", "Write texts.tsv", "--topics 7 --out data",
+      named(given->lda_simulation, "lda"),
+      [](Given& g, const Host&) { return simulate_documents(g.lda_simulation); });
+  return all;
+}
+
+BAYESTEXT_API Result resume(const std::string& folder, const ResumeOptions& options,
+                            const Host& host) {
+  const io::Path path = OutputFolder::latest_checkpoint(folder);
+  const std::vector<Command> all = commands();
+  const Command* fit = nullptr;
+  io::SavedState(path).load([&](State& state) {
+    std::vector<std::string> arguments(1);
+    state.format() < 3 ? state("arguments", arguments) : state("command", arguments.front());
+    const auto found =
+        std::ranges::find(all, joined(arguments | std::views::take(1)), &Command::name);
+    if (found == all.end() || found->job == nullptr) {
+      fail("is of the job ", io::shown(joined(arguments, " ")),
+           "; expected a built-in model's fit, or else its own call with job.resume");
+    }
+    fit = &*found;
+    OptionValues values =
+        parse_arguments(std::span(arguments).subspan(1), fit->options, state.format() < 2);
+    if (state.format() >= 3) state("options", values);
+    for (const Option& option : fit->options) {
+      if (!values[option.name].empty()) option.set(values[option.name]);
+    }
+  });
+  JobOptions& job = *fit->job;
+  job.out = folder;
+  job.resume = true;
+  job.threads = options.threads.value_or(job.threads);
+  job.total_sweeps = options.sweeps;
+  job.saved_data = options.saved_data;
+  return fit->run(host);
+}
+
+}  // namespace bayestext::workflow

@@ -1,0 +1,141 @@
+#pragma once
+
+// What a fit of documents adds to the files, the summary and the terminal.
+
+#include <bayestext/documents/inferrer.hpp>
+#include <bayestext/io/write_document_results.hpp>
+#include <bayestext/workflow/document_inputs.hpp>
+#include <bayestext/workflow/job.hpp>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace bayestext::workflow {
+
+inline void report_terms(Job& job, const text::TextCorpus& documents) {
+  const text::TermRules& rules = documents.extractor.rules();
+  job.summary()["terms"] = {
+      {"language", rules.words.language},         {"phrases_learned", rules.phrases.size()},
+      {"stop_word_tokens", documents.stop_words}, {"pruned_tokens", documents.pruned},
+      {"ubiquitous_words", documents.ubiquitous}, {"all_quoted_documents", documents.all_quoted}};
+  if (documents.stop_words + documents.pruned > 0) {
+    const bool listed =
+        documents.stop_words > 0 && !rules.stop_words.empty() && !rules.words.language.empty();
+    const char* marks = rules.drop_numbers ? ", marks and bare numbers," : " and marks,";
+    job.note("Learned ", counted(std::ssize(rules.phrases), "phrase"), ". Left out ",
+             documents.stop_words, " stop words", rules.drop_marks ? marks : "", " and ",
+             documents.pruned, " tokens of pruned terms.",
+             listed ? concat(" Language: ", rules.words.language, '.') : "");
+  }
+  if (!documents.ubiquitous.empty()) {
+    job.note("Words that most documents have at the same rate, and so count as stop words: ",
+             some_of(documents.ubiquitous), '.');
+  }
+  if (documents.all_quoted > 0)
+    job.note("Posts that are all quotation, and so keep it as their words: ", documents.all_quoted,
+             '.');
+}
+
+inline void report_data(Job& job, const DocumentInputs& inputs, bool dropped_copies) {
+  const Corpus& corpus = inputs.corpus();
+  job.note("Read ",
+           counted(corpus.all_contexts() + (dropped_copies ? inputs.copies : 0), "document"),
+           ", which gave ", counted(corpus.all_tokens(), "token"), " of ",
+           counted(corpus.vocabulary().size(), "term"), '.');
+  job.add_remarks(inputs.reading.remarks());
+  if (inputs.copies > 0) {
+    job.note("Copies of an earlier document, ",
+             dropped_copies ? "dropped: " : "kept (--drop-duplicates drops them): ", inputs.copies,
+             '.');
+    if (dropped_copies) job.summary()["dropped_rows"]["duplicate"] = inputs.copies;
+  }
+  const DocumentNotes notes(corpus);
+  job.summary()["documents"] = notes.counts;
+  job.summary()["documents"]["copies"] = inputs.copies;
+  job.add_notes(notes.sentences);
+  if (inputs.is_text()) report_terms(job, inputs.documents);
+}
+
+/// seeds.tsv is itself a file of seeds, to edit and use again.
+inline void report_seeds(Job& job, const DocumentInputs& inputs) {
+  std::vector<std::tuple<std::string, std::string, std::string, Index>> rows;
+  std::vector<std::string> absent;
+  for (const Guidance* family : {&inputs.intentions, &inputs.topics}) {
+    const std::vector<Index> occurrences = family->occurrences(inputs.corpus());
+    for (Index i = 0; const auto& [name, term] : family->seeds) {
+      const bool topic = family == &inputs.topics;
+      rows.emplace_back(topic ? "" : name, topic ? name : "", term, occurrences[i]);
+      if (occurrences[i++] == 0) absent.push_back(term);
+    }
+  }
+  if (rows.empty()) return;
+  job.add_table("seeds.tsv", [rows](const io::TableTarget& to) {
+    io::TableWriter table(to);
+    table.end_row("intention", "topic", "phrase", "occurrences");
+    for (const auto& [intention, topic, phrase, count] : rows)
+      table.end_row(intention, topic, phrase, count);
+    table.finish();
+  });
+  job.summary()["absent_seeds"] = absent;
+  for (std::string& term : absent) term = io::shown(term);
+  if (!absent.empty()) job.note("Seeds that never occur: ", some_of(absent), '.');
+}
+
+inline void report_labels(Job& job, const DocumentInputs& inputs) {
+  if (inputs.corpus().reduce(std::ssize(inputs.table.labels)) == 0) return;
+  const std::vector<std::string> names = inputs.intentions.all_names();
+  Json& summary = job.summary()["labels"] = {{"used", Json::object()}, {"other", Json::object()}};
+  std::vector<std::string> used;
+  std::vector<std::string> others;
+  for (const auto& [label, count] : inputs.label_counts) {
+    const bool named = std::ranges::count(names, label) > 0;
+    summary[named ? "used" : "other"][label] = count;
+    (named ? used : others).push_back(concat(io::shown(label), " (", count, ')'));
+  }
+  job.note("Labels used: ", used.empty() ? "none" : some_of(used), '.');
+  if (!others.empty())
+    job.note("Values that name no intention, and so label nothing: ", some_of(others), '.');
+}
+
+inline void report_components(Job& job, const std::shared_ptr<const DocumentInputs>& inputs) {
+  const auto fit = job.result().fit;
+  const std::vector<ComponentQuality> quality = component_quality(fit->posterior());
+  job.add_table("quality.tsv", [=](const io::TableTarget& to) {
+    io::write_quality(to, fit->posterior(), quality);
+  });
+  ComponentQuality mean;
+  for (const auto& [coherence, exclusivity] : quality) {
+    mean.coherence += coherence / static_cast<double>(quality.size());
+    mean.exclusivity += exclusivity / static_cast<double>(quality.size());
+  }
+  job.summary()["quality"] = {{"coherence_npmi", mean.coherence},
+                              {"exclusivity", mean.exclusivity}};
+  job.add_table("phrases.tsv", [=](const io::TableTarget& to) {
+    io::write_phrases(to, fit->posterior(), std::array{inputs->intentions, inputs->topics});
+  });
+  job.add_table("examples.tsv", [=](const io::TableTarget& to) {
+    io::write_examples(to, fit->posterior(), inputs->table.texts);
+  });
+}
+
+inline void report_heldout(Job& job, const HeldOutScore& completion,
+                           const HeldOutScore& left_to_right) {
+  job.add_heldout(completion, "document completion");
+  job.summary()["heldout"]["left_to_right"] = {
+      {"log_likelihood_per_token", left_to_right.per_token()},
+      {"perplexity", left_to_right.perplexity()},
+      {"tokens", left_to_right.tokens},
+      {"unseen_words", left_to_right.unseen_words}};
+  if (completion.tokens == 0) {
+    job.note("Training saw too little of the held-out file to score any of it.");
+  } else {
+    job.note("Held-out perplexity: ", completion.perplexity(), " by document completion, and ",
+             left_to_right.perplexity(), " by the left-to-right estimator.");
+  }
+}
+
+}  // namespace bayestext::workflow

@@ -1,0 +1,133 @@
+#pragma once
+
+#include <bayestext/events/backtest.hpp>
+#include <bayestext/events/stray_dates.hpp>
+#include <bayestext/io/read_annotations.hpp>
+#include <bayestext/text/spelling.hpp>
+#include <bayestext/workflow/options.hpp>
+#include <bayestext/workflow/reading.hpp>
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace bayestext::workflow {
+
+/// All that a fit of events reads, so that a bad file is found before any sampling.
+class EventInputs {
+ public:
+  EventInputs(const EventFitOptions& options, const Host& host)
+      : reading(options.file.read.encoding, host), options_(options) {
+    options_.file.fold = text::fold;
+    options_.file.step = options.step;
+    options_.file.drop_repeated_ids =
+        options.file.drop_repeated_ids || options.filter.drop_duplicates;
+  }
+
+  void read(Events given) {
+    if (const auto& path = options_.scale) scores_ = io::read_scale(reading.whole(*path));
+    EventFilter filter = options_.filter;
+    const EventFilter common{.min_dyad_events = std::exchange(filter.min_dyad_events, 1),
+                             .min_word_count = std::exchange(filter.min_word_count, 1)};
+    if (const auto& path = options_.actor_map)
+      filter.actors.merge(io::read_actor_map(reading.whole(*path)));
+    if (const auto& path = options_.disputes) {
+      disputes = io::read_disputes(reading.whole(*path), options_.file.date_format, filter.actors);
+      if (disputes.empty()) fail(*path, ": has no disputes; expected at least one");
+    }
+    if (const auto& path = options_.heldout) {
+      // They may lie outside the training period, and are never too rare to score.
+      Reading whole(reading.encoding());
+      heldout =
+          filter_events(whole.events({*path}, options_.file),
+                        {filter.actors, {}, {}, filter.drop_self_dyads, filter.drop_duplicates});
+      reading.add(*path, whole);
+    }
+    log = filter_events(given.log ? reading.joined(std::move(*given.log))
+                                  : reading.events(given.files, options_.file),
+                        filter);
+    if (const auto& steps = options_.backtest) {
+      // What is rare must be judged by the past alone.
+      auto [past, future] = hold_out_last_steps(log, options_.step, *steps);
+      past_and_future = {filter_events(std::move(past), common), std::move(future)};
+    }
+    log = filter_events(std::move(log), common);
+    require_no_stray_dates(log, options_.step, filter);
+    if (const auto& path = options_.scale) match_codes(*path);
+    reading.finish();
+  }
+
+  Reading reading;
+  EventLog log;
+  std::optional<EventLog> heldout;
+  std::optional<std::pair<EventLog, EventLog>> past_and_future;
+  std::vector<Dispute> disputes;
+
+  void state(State& state) {
+    if (state.loading()) log = past_and_future.emplace().first = reading.empty_log();
+    state("log", log);
+    state("heldout", heldout);
+    state("past_and_future", past_and_future);
+    state("disputes", disputes);
+    state("scores", scores_);
+    reading.state(state);
+  }
+
+  [[nodiscard]] std::optional<WordScale> scale(const EventCorpus& events) const {
+    const auto& path = options_.scale;
+    if (!path) return std::nullopt;
+    WordScale scale(scores_, events.corpus.vocabulary(), false);
+    if (const double lowest = scale.entries().front().score;
+        lowest == scale.entries().back().score) {
+      fail(*path, ": gives the events' words no score but ", lowest, "; expected two or more");
+    }
+    return scale;
+  }
+
+  [[nodiscard]] std::optional<ConflictCases> conflict_cases(const EventCorpus& events) const {
+    if (disputes.empty()) return std::nullopt;
+    return ConflictCases(
+        events, disputes,
+        options_.disputes_since.value_or(std::ranges::min(disputes, {}, &Dispute::start).start),
+        options_.disputes_until.value_or(std::ranges::max(disputes, {}, &Dispute::end).end));
+  }
+
+  [[nodiscard]] std::vector<Dyad> dyads(const EventCorpus& events) const {
+    std::vector<Dyad> dyads;
+    for (const std::string& text : options_.dyads) {
+      std::optional<Dyad> dyad;
+      // An actor's name may hold a colon too.
+      for (auto colon = text.find(':'); colon != std::string::npos && !(dyad && events.find(*dyad));
+           colon = text.find(':', colon + 1)) {
+        dyad = {text.substr(0, colon), text.substr(colon + 1)};
+      }
+      if (!dyad) fail("--dyad is ", io::shown(text), "; expected SOURCE:TARGET");
+      dyads.push_back(events.dyads[events.series_of(*dyad)]);
+    }
+    return dyads;
+  }
+
+ private:
+  /// Takes the events' own spelling of each code, so that a checkpoint holds the scores as used.
+  void match_codes(const std::string& path) {
+    try {
+      Scale matched = match_scale(scores_, log.words);
+      const auto respelled = std::ranges::count_if(matched, [&](const auto& entry) {
+        const auto given = scores_.find(entry.first);
+        return given == scores_.end() || given->second != entry.second;
+      });
+      add_remark(reading.whole(path).options.remarks,
+                 "Codes matched to the scale by value, as one side has lost zeros", respelled);
+      if (!matched.empty()) scores_ = std::move(matched);
+    } catch (const Error& error) {
+      fail(path, ": ", error.what());
+    }
+  }
+
+  EventFitOptions options_;
+  Scale scores_;
+};
+
+}  // namespace bayestext::workflow

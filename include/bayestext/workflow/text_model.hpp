@@ -1,0 +1,37 @@
+#pragma once
+
+#include <bayestext/documents/document_model.hpp>
+#include <bayestext/io/saved_state.hpp>
+#include <bayestext/workflow/document_files.hpp>
+
+#include <string>
+#include <vector>
+
+namespace bayestext::workflow {
+
+/// A fitted LDA or JTI with its tokeniser: what model.bin holds.
+class TextModel {
+ public:
+  DocumentModel model = {};
+  text::TermExtractor extractor = text::TermExtractor();
+  /// How the files of training were laid out, which is the default for new ones.
+  DocumentFiles files = {};
+
+  static TextModel load(const io::Path& path) {
+    TextModel loaded;
+    io::load(path, loaded.model, loaded.extractor, loaded.files);
+    return loaded;
+  }
+
+  void save(const io::SharedPath& path) const { io::save(path, model, extractor, files); }
+
+  /// One result for each text. A model of ready-made terms splits them at white space.
+  [[nodiscard]] std::vector<Inference> infer(const std::vector<std::string>& texts,
+                                             const InferenceOptions& options = {}) const {
+    return model.infer(
+        files.is_text() ? extractor.corpus(texts, {}, options.threads) : make_corpus(texts),
+        options);
+  }
+};
+
+}  // namespace bayestext::workflow
