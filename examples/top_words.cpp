@@ -1,6 +1,7 @@
 // From strings in memory to top words and shares.
 
-#include <bayestext/bayestext.hpp>
+#include <bayestext/models/lda.hpp>
+#include <bayestext/run/fit.hpp>
 
 #include <iostream>
 

@@ -3,6 +3,7 @@
 #include <bayestext/models/events.hpp>
 #include <bayestext/models/jti.hpp>
 #include <bayestext/models/lda.hpp>
+#include <bayestext/run/fit.hpp>
 
 namespace bayestext::inline BAYESTEXT_WIDTH {
 
@@ -12,5 +13,6 @@ template class Admixture<Switch<LogisticGate, Dirichlet, Dirichlet>>;
 template class Admixture<LogisticNormal<GlobalMean>>;
 template class Admixture<LogisticNormal<RandomWalk>>;
 template Lda make_lda(const Corpus&, const LdaOptions&, const ChainOptions&, AutomaticSweep);
+template Fit fit(Lda&, const RunOptions&);
 
 }  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -295,22 +295,22 @@ class Speed(Timings):
             yield [name, f"{sampling:.2f}", f"{facts['total_seconds'] - sampling:.2f}"]
 
     def compiling(self) -> Table:
-        yield ["examples/top_words.cpp at -O2, including", "Seconds"]
+        yield ["examples/top_words.cpp at -O2", "Seconds"]
         source = (ROOT / "examples/top_words.cpp").read_text()
-        for headers in (["bayestext.hpp"], ["models/lda.hpp", "run/fit.hpp"]):
-            includes = "\n".join(f"#include <bayestext/{header}>" for header in headers)
-            flags = "-std=c++23 -O2 -march=native -fopenmp -I/usr/include/eigen3 -x c++ -c -"
+        flags = "-std=c++23 -O2 -march=native -fopenmp -I/usr/include/eigen3 -x c++ -c -"
+        for name, more in {
+            "From headers alone": "",
+            "The same, with all of `bayestext.hpp`": "-include bayestext/bayestext.hpp",
+            "For `bayestext::compiled`": "-DBAYESTEXT_COMPILED -DBAYESTEXT_COMPILED_BULK",
+        }.items():
             start = time.perf_counter()
             subprocess.run(
-                ["c++", f"-I{ROOT}/include", *flags.split(), "-o", os.devnull],
-                input=source.replace("#include <bayestext/bayestext.hpp>", includes),
+                ["c++", f"-I{ROOT}/include", *f"{more} {flags}".split(), "-o", os.devnull],
+                input=source,
                 text=True,
                 check=True,
             )
-            yield [
-                " and ".join(f"`{header}`" for header in headers),
-                f"{time.perf_counter() - start:.1f}",
-            ]
+            yield [name, f"{time.perf_counter() - start:.1f}"]
 
 
 SECTIONS = {

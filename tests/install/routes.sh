@@ -21,7 +21,7 @@ compile() { g++ -std=c++23 -fopenmp -I"$source/include" -I/usr/include/eigen3 "$
 from_packages() {
   cmake --install "$build" --prefix "$work/first" >/dev/null
   mv first moved
-  route installed -DROUTE=package -DCMAKE_PREFIX_PATH="$work/moved"
+  route installed -DROUTE=package -DCMAKE_PREFIX_PATH="$work/moved" -DLIBRARY=compiled
   moved/bin/bayestext simulate events --quiet --out data
   moved/bin/bayestext events data/events.tsv --frames 2 --sweeps 20 --quiet --out results
 
@@ -54,6 +54,24 @@ by_hand() {
   [[ $(grep "is invalid" errors) == *log_prob* && $(grep -c "is invalid" errors) == 1 ]]
   (($(wc -l <errors) < 50))
   echo "a prior without log_prob: gets a short error that names it"
+
+  printf '%s\n' '#include <bayestext/models/lda.hpp>' 'using namespace bayestext;' \
+    'struct Misspelt : Dirichlet {' '  static constexpr auto capabilities = Has::log_density;' \
+    '  double log_densty() const;' '};' \
+    'struct Partial : Dirichlet { private: using Dirichlet::capabilities; using Dirichlet::update; };' \
+    'constexpr auto size = sizeof(Admixture<Misspelt>) + sizeof(Admixture<Partial>);' >misspelt.cpp
+  if compile -fsyntax-only misspelt.cpp 2>errors; then exit 1; fi
+  grep -q 'error.*declares Has::log_density' errors
+  grep -q 'error.*only some of attach, update and report' errors
+  echo "a misspelt optional member: is an error that names it"
+
+  if grep -qw avx2 /proc/cpuinfo; then
+    compile -DEIGEN_MAX_ALIGN_BYTES=64 -march=x86-64-v3 -Dmain=wide -c downstream/fit.cpp -o wide.o
+    (cat downstream/fit.cpp && echo 'int wide(); const int first = wide() == 0 ? 0 : throw 1;') >narrow.cpp
+    compile -DEIGEN_MAX_ALIGN_BYTES=64 narrow.cpp wide.o -o widths
+    ./widths
+    echo "two vector widths in one program: work"
+  fi
 }
 
 by_hand &

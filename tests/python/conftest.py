@@ -21,7 +21,9 @@ def fits(tmp_path_factory):
     rows = [line.split("\t") for line in (folder / "data/events.tsv").read_text().splitlines()[1:]]
     days = sorted({row[0] for row in rows})
     dyads = sorted({(row[1], row[2]) for row in rows})
-    (folder / "scale.csv").write_text("word,score\nw01,-3\nw02,1\nw07,2\nw11,5\n")
+    words = sorted({row[3] for row in rows})
+    scores = "".join(f"{word},{score}\n" for score, word in enumerate(words[1:], -3))
+    (folder / "scale.csv").write_text("word,score\n" + scores)
     (folder / "disputes.csv").write_text(
         "source,target,start,end,hostility\n"
         + "".join(

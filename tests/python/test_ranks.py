@@ -191,7 +191,7 @@ def test_a_signal_to_one_rank_leaves_a_checkpoint(folder, how):
 
 def test_priors_from_outside_the_library(folder):
     done = run(folder, "", 3, OWN_PRIORS)
-    assert done.stdout.count("agrees") == 3
+    assert done.stdout.count("agrees") == 5
 
 
 def test_the_example_of_the_manual(folder):

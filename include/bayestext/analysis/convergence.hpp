@@ -4,7 +4,6 @@
 #include <bayestext/analysis/pooling.hpp>
 
 #include <algorithm>
-#include <format>
 #include <numeric>
 #include <span>
 #include <string>
@@ -84,7 +83,7 @@ inline void describe_parameters(Convergence& result) {
     bad.push_back(
         concat(first->parameter, " (",
                group.size() > 1 ? concat(failing, " of ", group.size(), ", at worst ") : "",
-               std::format("R-hat {:.2f}, ESS {:.0f})", rhat, ess)));
+               "R-hat ", std::round(100 * rhat) / 100, ", ESS ", std::lround(ess), ')'));
   }
   if (!good.empty()) result.verdict.push_back("Converged: " + joined(good) + '.');
   if (!bad.empty()) {
@@ -113,7 +112,7 @@ inline std::string describe_modes(const PooledFit& fit) {
 
 }  // namespace detail
 
-inline Convergence assess_convergence(const PooledFit& fit) {
+BAYESTEXT_BULK Convergence assess_convergence(const PooledFit& fit) {
   Convergence result{.parameters = detail::diagnose_parameters(fit), .verdict = {}};
   const Trace& first = fit.traces.front();
   const bool too_short =

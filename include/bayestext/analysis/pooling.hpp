@@ -59,7 +59,7 @@ inline std::vector<std::vector<Index>> group_chains(const std::vector<Fit>& fits
 }  // namespace detail
 
 /// Aligns the chains' components, and averages only those chains that found the same ones.
-inline PooledFit pool(std::vector<Fit> fits) {
+BAYESTEXT_BULK PooledFit pool(std::vector<Fit> fits) {
   require_at_least("the number of chains", std::ssize(fits), 1);
   PooledFit pooled;
   pooled.orders.assign(fits.size(), std::vector<Index>(fits.front().posterior.components()));

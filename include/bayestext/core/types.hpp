@@ -20,6 +20,16 @@
 #define BAYESTEXT_API inline
 #endif
 
+// Marks a function that goes through all the data, which that target holds in optimised form.
+#ifdef BAYESTEXT_BULK
+#elifndef BAYESTEXT_COMPILED_BULK
+#define BAYESTEXT_BULK inline
+#elifdef __clang__
+#define BAYESTEXT_BULK [[gnu::gnu_inline, gnu::noinline]] extern inline
+#else  // GCC refuses noinline here, and never inlines unoptimised code.
+#define BAYESTEXT_BULK [[gnu::gnu_inline, gnu::optimize("O0")]] extern inline
+#endif
+
 namespace bayestext::inline BAYESTEXT_WIDTH {
 
 // Once they are declared here, `namespace bayestext::io` and its like mean these.

@@ -284,7 +284,7 @@ inline Corpus join_documents(std::span<const Corpus> parts, Index first_id = 1) 
 }
 
 /// One document for each text, split at white space.
-inline Corpus make_corpus(const std::vector<std::string>& texts) {
+BAYESTEXT_BULK Corpus make_corpus(const std::vector<std::string>& texts) {
   CorpusBuilder builder;
   for (Index d = 0; d < std::ssize(texts); ++d) {
     builder.add_terms(texts[d]);

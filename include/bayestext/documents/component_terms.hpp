@@ -23,8 +23,8 @@ struct RankedTerm {
 /// For each component, the terms that set it apart, best first. A term's score is its expected
 /// count in the component, over the sum of: the count that chance would put there, its mean count
 /// in the family's other components, and 20, which holds rare terms back.
-inline std::vector<std::vector<RankedTerm>> distinctive_terms(const Posterior& posterior,
-                                                              Index count) {
+BAYESTEXT_BULK std::vector<std::vector<RankedTerm>> distinctive_terms(const Posterior& posterior,
+                                                                      Index count) {
   const Eigen::ArrayXd shares = posterior.overall_shares();
   const Eigen::ArrayXd sizes = shares * static_cast<double>(posterior.corpus().all_tokens());
   const std::vector<Index> whole = posterior.corpus().frequencies();
@@ -81,7 +81,8 @@ inline auto documents_in_common(const Corpus& corpus,
 
 }  // namespace detail
 
-inline std::vector<ComponentQuality> component_quality(const Posterior& posterior, Index top = 10) {
+BAYESTEXT_BULK std::vector<ComponentQuality> component_quality(const Posterior& posterior,
+                                                               Index top = 10) {
   const Corpus& corpus = posterior.corpus();
   std::vector<std::vector<WordId>> tops(posterior.components());
   std::vector<bool> wanted(corpus.vocabulary().size());

@@ -61,7 +61,8 @@ inline void keep_best(std::vector<Example>& examples, Index count,
 /// At most `count` distinct documents in which component k leads its family, with the largest share
 /// first. If it leads in none, they are those where it has half the leader's share. The shortest
 /// quarter come last, since a few words show little. They are numbered as in the whole corpus.
-inline std::vector<Index> example_documents(const Posterior& posterior, Index k, Index count) {
+BAYESTEXT_BULK std::vector<Index> example_documents(const Posterior& posterior, Index k,
+                                                    Index count) {
   const Corpus& corpus = posterior.corpus();
   const Range family = posterior.family(k).components;
   const Index enough = detail::lower_quartile_length(corpus);

@@ -67,8 +67,8 @@ class Inferrer {
   [[nodiscard]] const Applied& prior() const { return prior_; }
   [[nodiscard]] const Vocabulary& vocabulary() const { return vocabulary_; }
 
-  [[nodiscard]] std::vector<Inference> infer(const Corpus& documents,
-                                             const InferenceOptions& options = {}) const {
+  [[nodiscard, gnu::noinline]] std::vector<Inference> infer(
+      const Corpus& documents, const InferenceOptions& options = {}) const {
     Batch batch(*this, documents, detail::Scored::none);
     std::vector<Inference> results(documents.contexts());
     parallel_for(documents.contexts(), checked_threads(options), [&](Index d) {
@@ -108,8 +108,8 @@ class Inferrer {
   /// Scores each token given those before it, by sequential importance sampling with resampling.
   /// The estimate of a document's probability is unbiased. It needs a prior without latent
   /// variables for each document.
-  [[nodiscard]] HeldOutScore left_to_right(const Corpus& documents,
-                                           const InferenceOptions& options = {}) const
+  [[nodiscard, gnu::noinline]] HeldOutScore left_to_right(
+      const Corpus& documents, const InferenceOptions& options = {}) const
     requires(!Redraws<Applied>)
   {
     const Batch batch(*this, documents, detail::Scored::all);
@@ -189,8 +189,9 @@ class Inferrer {
                         });
   }
 
-  [[nodiscard]] HeldOutScore score_fitted(const Corpus& documents, detail::Scored scored,
-                                          const InferenceOptions& options) const {
+  [[nodiscard, gnu::noinline]] HeldOutScore score_fitted(const Corpus& documents,
+                                                         detail::Scored scored,
+                                                         const InferenceOptions& options) const {
     Batch batch(*this, documents, scored);
     return sum_scores(batch, options, [&](Index d, Rng& rng) {
       std::vector<Index> tokens;

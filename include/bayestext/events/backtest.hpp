@@ -176,9 +176,9 @@ inline Eigen::ArrayXd forecast_probabilities(const EventCorpus& training, Compon
 
 /// Forecasts each step of `future` from all that came before it, by the mean over chains. `fits`
 /// and `states` come from chains on `training`, which must end before `future` begins.
-inline Backtest backtest(const EventCorpus& training, std::span<const Fit> fits,
-                         std::span<const FinalStates> states, const EventLog& future,
-                         std::uint64_t seed = 1, Index threads = available_threads()) {
+BAYESTEXT_BULK Backtest backtest(const EventCorpus& training, std::span<const Fit> fits,
+                                 std::span<const FinalStates> states, const EventLog& future,
+                                 std::uint64_t seed = 1, Index threads = available_threads()) {
   const Index chains = require_at_least("the number of chains", std::ssize(fits), 1);
   require_size("the list of final states", std::ssize(states), chains);
   for (const FinalStates& own : states) {

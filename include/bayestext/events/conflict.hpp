@@ -221,8 +221,8 @@ class ConflictDraws {
 };
 
 /// The AUC on the period's second half. Each chain has its own classifier, so labels do not matter.
-inline double conflict_auc(std::span<const ConflictDraws> chains,
-                           Index threads = available_threads()) {
+BAYESTEXT_BULK double conflict_auc(std::span<const ConflictDraws> chains,
+                                   Index threads = available_threads()) {
   require_at_least("the number of chains", std::ssize(chains), 1);
   const ConflictCases& cases = chains.front().cases();
   const Eigen::ArrayXd labels = cases.labels(cases.quarters(2, 4));
@@ -232,7 +232,7 @@ inline double conflict_auc(std::span<const ConflictDraws> chains,
 }
 
 /// The same classifier on each context's word frequencies.
-inline double word_baseline_auc(const EventCorpus& events, const ConflictCases& cases) {
+BAYESTEXT_BULK double word_baseline_auc(const EventCorpus& events, const ConflictCases& cases) {
   std::vector<Eigen::Triplet<double, Index>> entries;
   for (Index step = cases.steps().begin; step < cases.steps().end; ++step) {
     for (Index place = 0; place < std::ssize(cases.series()); ++place) {

@@ -69,8 +69,9 @@ inline std::vector<CurvePoint> summarise_curve(const std::vector<CurveSource>& s
 /// Scores use every chain, since they do not depend on the frames' labels. Frame shares use the
 /// chains of the first mode. Chains that were stopped early cut the others to their length. Each
 /// process gets the curves of its own series.
-inline std::vector<Curve> summarise_curves(std::span<const CurveDraws> chains, const PooledFit& fit,
-                                           const CurveSummaryOptions& options = {}) {
+BAYESTEXT_BULK std::vector<Curve> summarise_curves(std::span<const CurveDraws> chains,
+                                                   const PooledFit& fit,
+                                                   const CurveSummaryOptions& options = {}) {
   require_size("the list of chains' curves", std::ssize(chains), std::ssize(fit.traces));
   require_between("the interval's probability", options.interval, 0.01, 0.999);
   const Index length = std::ranges::min_element(chains, {}, &CurveDraws::draws)->draws();

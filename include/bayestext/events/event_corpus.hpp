@@ -107,7 +107,7 @@ inline Vocabulary alphabetise(const Vocabulary& old, EventLog& log,
 }  // namespace detail
 
 /// The result does not depend on the order of the events.
-inline EventCorpus make_event_corpus(EventLog log, TimeStep step = TimeStep::week) {
+BAYESTEXT_BULK EventCorpus make_event_corpus(EventLog log, TimeStep step = TimeStep::week) {
   std::vector<Event>& events = log.events;
   if (log.reduce(std::ssize(events)) == 0) {
     std::string reasons;

@@ -69,7 +69,7 @@ inline void rename_actors(EventLog& log, const ActorMap& names) {
 }  // namespace detail
 
 /// Applies the filter's rules in their order, and counts what each drops in `EventLog::dropped`.
-inline EventLog filter_events(EventLog log, const EventFilter& filter) {
+BAYESTEXT_BULK EventLog filter_events(EventLog log, const EventFilter& filter) {
   require_at_least("the fewest events of a dyad", filter.min_dyad_events, 0);
   require_at_least("the lowest count of a word", filter.min_word_count, 0);
   const Date since = filter.since.value_or(Date::min());

@@ -118,8 +118,8 @@ class CountReader {
 
 /// UCI bag of words: the numbers of documents, words and entries, each on a line, then lines of
 /// `document word count`, numbered from 1. Without a vocabulary, words go by those numbers.
-inline Corpus read_uci(const InputFile& input, std::optional<Vocabulary> vocabulary = {},
-                       const CountLayout& layout = {}) {
+BAYESTEXT_BULK Corpus read_uci(const InputFile& input, std::optional<Vocabulary> vocabulary = {},
+                               const CountLayout& layout = {}) {
   detail::CountReader reader(input);
   std::vector<Index> sizes;
   reader.for_each_line([&](const std::vector<std::string_view>& fields) {
@@ -153,7 +153,7 @@ inline Corpus read_uci(const InputFile& input, std::optional<Vocabulary> vocabul
 
 /// LDA-C: one document a line, as its number of entries and then `word:count` for each, with words
 /// numbered from 0. Without a vocabulary, words go by those numbers.
-inline Corpus read_ldac(const InputFile& input, std::optional<Vocabulary> vocabulary = {}) {
+BAYESTEXT_BULK Corpus read_ldac(const InputFile& input, std::optional<Vocabulary> vocabulary = {}) {
   detail::CountReader reader(input);
   const Index last_word = (vocabulary ? vocabulary->size() : limits::words) - 1;
   Index documents = 0;

@@ -14,7 +14,7 @@
 namespace bayestext::io {
 
 /// One document a line, with terms between spaces. Its id is its line's number, from 1.
-inline Corpus read_tokens(const InputFile& input) {
+BAYESTEXT_BULK Corpus read_tokens(const InputFile& input) {
   const TextFile file(input);
   CorpusBuilder builder;
   file.for_each_line([&](Index number, std::string_view line) {
@@ -189,8 +189,8 @@ inline void append_folder(const InputFile& folder, const TextColumns& columns, T
 
 /// One document for each row of a table, or for each .txt file of a folder, from all `paths`
 /// together. Ranks divide the paths, and then the documents.
-inline TextTable read_texts(const std::vector<Path>& paths, const TextColumns& columns = {},
-                            const Team& team = {}, const ReadOptions& options = {}) {
+BAYESTEXT_BULK TextTable read_texts(const std::vector<Path>& paths, const TextColumns& columns = {},
+                                    const Team& team = {}, const ReadOptions& options = {}) {
   TextTable rows;
   rows.team = team;
   for (const std::string& name : columns.numbers) rows.columns.add_numbers(name, {});

@@ -282,7 +282,8 @@ inline ActorMap commonest_spellings(const EventLog& log, const EventFileOptions&
 }  // namespace detail
 
 /// The events of all `paths` together.
-inline EventLog read_events(const std::vector<Path>& paths, const EventFileOptions& options = {}) {
+BAYESTEXT_BULK EventLog read_events(const std::vector<Path>& paths,
+                                    const EventFileOptions& options = {}) {
   require_at_least("the letters of an actor", options.actor_letters, 0);
   EventLog log;
   std::vector<Occurrence> ids;

@@ -126,13 +126,14 @@ class MatrixMarketReader {
 /// Matrix Market, with a row for each document and whole counts. If only the rows match the
 /// vocabulary in number, they are the words. Without a vocabulary, words go by their numbers
 /// from 1. The first file sets `layout`, and later ones follow it if they can.
-inline Corpus read_matrix_market(const InputFile& input, std::optional<Vocabulary> vocabulary,
-                                 CountLayout& layout) {
+BAYESTEXT_BULK Corpus read_matrix_market(const InputFile& input,
+                                         std::optional<Vocabulary> vocabulary,
+                                         CountLayout& layout) {
   return detail::MatrixMarketReader(input, std::move(vocabulary), layout).read();
 }
 
-inline Corpus read_matrix_market(const InputFile& input,
-                                 std::optional<Vocabulary> vocabulary = {}) {
+BAYESTEXT_BULK Corpus read_matrix_market(const InputFile& input,
+                                         std::optional<Vocabulary> vocabulary = {}) {
   CountLayout layout;
   return read_matrix_market(input, std::move(vocabulary), layout);
 }

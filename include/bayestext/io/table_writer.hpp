@@ -42,15 +42,8 @@ class TableWriter {
   }
 
   /// Text that a spreadsheet would run as a formula gets an apostrophe; see `needs_guard`.
-  [[gnu::noinline]] TableWriter& operator<<(std::string_view text) {
-    if (!file_) {
-      if (column_ < 0) {
-        target_.columns->add_texts(std::string(text), {});
-      } else {
-        next_column(false).texts.emplace_back(text);
-      }
-      return *this;
-    }
+  [[gnu::noinline, gnu::flatten]] TableWriter& operator<<(std::string_view text) {
+    if (!file_) return keep(text);
     const bool formula = needs_guard(text);
     const bool quoted = is_missing_marker(text) || std::ranges::any_of(text, [&](char c) {
                           return c == separator_ || c == '"' || is_line_end(c);
@@ -70,17 +63,14 @@ class TableWriter {
   /// NaN is left blank.
   template <class Number>
     requires std::is_arithmetic_v<Number>
-  [[gnu::noinline]] TableWriter& operator<<(Number value) {
-    if (!file_) {
-      next_column(true).numbers.push_back(static_cast<double>(value));
-      return *this;
-    }
+  [[gnu::noinline, gnu::flatten]] TableWriter& operator<<(Number value) {
+    if (!file_) return keep(static_cast<double>(value));
     std::array<char, 32> text{};
     char* end = text.data();
     if constexpr (std::integral<Number>) {
       end = std::to_chars(end, end + text.size(), value).ptr;
     } else if (!std::isnan(value)) {
-      end = std::to_chars(end, end + text.size(), value, std::chars_format::general, digits_).ptr;
+      end = rounded(end, end + text.size(), value);
     }
     row_.append(text.data(), end) += separator_;
     return *this;
@@ -106,10 +96,28 @@ class TableWriter {
   }
 
  private:
-  Columns::Column& next_column(bool numeric) {
+  /// The shortest form of a rounded number takes half the time of asking for its digits.
+  char* rounded(char* first, char* last, double value) const {
+    constexpr auto general = std::chars_format::general;
+    const double size = std::abs(value);
+    if (size < 1e-9 || size >= 100 || digits_ < 3 || digits_ > 9)
+      return std::to_chars(first, last, value, general, digits_).ptr;
+    double scale = least_whole_ / 10;
+    while (size * scale < least_whole_) scale *= 10;
+    return std::to_chars(first, last, std::nearbyint(value * scale) / scale, general).ptr;
+  }
+
+  [[gnu::noinline]] TableWriter& keep(std::string_view text) {
+    column_ < 0 ? void(target_.columns->add_texts(std::string(text), {}))
+                : target_.columns->all().at(column_++).texts.push_back(std::string(text));
+    return *this;
+  }
+
+  [[gnu::noinline]] TableWriter& keep(double number) {
     Columns::Column& column = target_.columns->all().at(column_++);
-    column.numeric = numeric;
-    return column;
+    column.numeric = true;
+    column.numbers.push_back(number);
+    return *this;
   }
 
   TableTarget target_;
@@ -119,6 +127,7 @@ class TableWriter {
   std::optional<Funnel> own_rows_;
   char separator_;
   int digits_;
+  double least_whole_ = std::pow(10, digits_ - 1);  // With that many digits.
   std::string row_;
 };
 

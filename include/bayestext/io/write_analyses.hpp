@@ -43,8 +43,8 @@ inline void write_modes(const TableTarget& path, const PooledFit& fit, Index top
 }
 
 /// `source target date events quantity mean lower upper rhat ess forecast`
-inline void write_curves(const TableTarget& path, const EventCorpus& events,
-                         std::span<const Curve> curves) {
+BAYESTEXT_BULK void write_curves(const TableTarget& path, const EventCorpus& events,
+                                 std::span<const Curve> curves) {
   TableWriter table(path, '\t', 5);
   table.end_row("source", "target", "date", "events", "quantity", "mean", "lower", "upper", "rhat",
                 "ess", "forecast");

@@ -94,8 +94,8 @@ inline void write_inferences(const TableTarget& path, const Corpus& documents,
 }
 
 /// `id component name mean lower upper`
-inline void write_intervals(const TableTarget& path, const Posterior& posterior,
-                            const ShareIntervals& intervals, double probability = 0.9) {
+BAYESTEXT_BULK void write_intervals(const TableTarget& path, const Posterior& posterior,
+                                    const ShareIntervals& intervals, double probability = 0.9) {
   const Range own = intervals.components();
   std::vector<std::string> names(own.end);
   for (Index k = own.begin; k < own.end; ++k) names[k] = posterior.name(k);
@@ -126,9 +126,10 @@ inline void write_groups(const TableTarget& path, const Posterior& posterior,
 
 /// `id start end term component probability`. Offsets count Unicode code points from 0, and `end`
 /// is the first past the term.
-inline void write_token_labels(const TableTarget& path, const Corpus& corpus,
-                               std::span<const std::string> texts, std::span<const TextSpan> spans,
-                               std::span<const TokenLabel> labels) {
+BAYESTEXT_BULK void write_token_labels(const TableTarget& path, const Corpus& corpus,
+                                       std::span<const std::string> texts,
+                                       std::span<const TextSpan> spans,
+                                       std::span<const TokenLabel> labels) {
   require_size("the list of texts", std::ssize(texts), corpus.contexts());
   require_size("the list of spans", std::ssize(spans), corpus.tokens());
   require_size("the list of token labels", std::ssize(labels), corpus.tokens());

@@ -29,8 +29,8 @@ inline void end_with_shares(TableWriter& table, const Posterior& posterior, Inde
 
 /// `component kind word probability`, with each component's most probable words first. If the words
 /// are dependency paths, a last column `label` has them in readable form.
-inline void write_components(const TableTarget& path, const Posterior& posterior,
-                             Index top = limits::words) {
+BAYESTEXT_BULK void write_components(const TableTarget& path, const Posterior& posterior,
+                                     Index top = limits::words) {
   const Vocabulary& words = posterior.corpus().vocabulary();
   std::vector<std::string> labels;
   bool labelled = false;
@@ -51,7 +51,7 @@ inline void write_components(const TableTarget& path, const Posterior& posterior
 }
 
 /// `id tokens`, then each component's share.
-inline void write_documents(const TableTarget& path, const Posterior& posterior) {
+BAYESTEXT_BULK void write_documents(const TableTarget& path, const Posterior& posterior) {
   TableWriter table(path);
   detail::end_with_names(table << "id" << "tokens", posterior);
   table.begin_own_rows(posterior.corpus());
@@ -62,8 +62,8 @@ inline void write_documents(const TableTarget& path, const Posterior& posterior)
 }
 
 /// `source target date events`, then each frame's share, for the steps that have events.
-inline void write_contexts(const TableTarget& path, const EventCorpus& events,
-                           const Posterior& posterior) {
+BAYESTEXT_BULK void write_contexts(const TableTarget& path, const EventCorpus& events,
+                                   const Posterior& posterior) {
   TableWriter table(path);
   detail::end_with_names(table << "source" << "target" << "date" << "events", posterior);
   const Corpus& corpus = posterior.corpus();
@@ -81,7 +81,7 @@ inline void write_contexts(const TableTarget& path, const EventCorpus& events,
 }
 
 /// Comma-separated, with a row for each chain and sweep, both counted from 1.
-inline void write_traces(const TableTarget& path, std::span<const Trace> traces) {
+BAYESTEXT_BULK void write_traces(const TableTarget& path, std::span<const Trace> traces) {
   TableWriter table(path, ',', 11);
   table << ".chain" << ".iteration" << "warmup";
   for (const std::string& name : traces.front().names()) table << name;

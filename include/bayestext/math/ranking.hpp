@@ -20,8 +20,8 @@ std::vector<Place> highest(const Eigen::ArrayXd& scores, Index count) {
   };
   const auto end =
       order.begin() + std::min(require_at_least("the number to rank", count, 0), scores.size());
-  std::nth_element(order.begin(), end, order.end(), higher);
-  std::sort(order.begin(), end, higher);
+  end == order.end() ? std::sort(order.begin(), end, higher)
+                     : std::partial_sort(order.begin(), end, order.end(), higher);
   return {order.begin(), end};
 }
 

@@ -50,7 +50,8 @@ inline double memory_in_use(Index threads) {
 inline void require_memory(std::string_view what, double bytes) {
   constexpr double surely_fits = 1e8;
   if (bytes > surely_fits && bytes > memory_limit()) {
-    fail(what, " needs about ", std::ceil(bytes / 1e7) / 100,
+    // What is in use differs by a few megabytes from run to run, so the figure leaves room.
+    fail(what, " needs about ", std::ceil((bytes / 1e7) + 0.5) / 100,
          " GB of memory; expected at most the ", std::floor(memory_limit() / 1e7) / 100,
          " GB that this process may use");
   }

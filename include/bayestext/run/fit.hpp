@@ -4,6 +4,9 @@
 #include <bayestext/run/posterior.hpp>
 #include <bayestext/run/run.hpp>
 #include <bayestext/run/trace.hpp>
+#ifdef BAYESTEXT_COMPILED
+#include <bayestext/models/lda.hpp>
+#endif
 
 #include <optional>
 
@@ -60,5 +63,9 @@ Fit fit(Model& model, const RunOptions& options = {}, Observers&&... observers) 
   ensure_draw(model, result);
   return result;
 }
+
+#ifdef BAYESTEXT_COMPILED
+extern template Fit fit(Lda&, const RunOptions&);
+#endif
 
 }  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -60,7 +60,7 @@ class Characters {
  public:
   explicit Characters(std::string_view text) : text_(text) {}
 
-  Character operator[](Index place) const {
+  [[gnu::always_inline]] Character operator[](Index place) const {
     if (place >= std::ssize(text_)) return {' ', Kind::space, place + 1};
     const auto byte = static_cast<unsigned char>(text_[place]);
     if (byte < 0x80) return {byte, (*ascii_)[byte], place + 1};

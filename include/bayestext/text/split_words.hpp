@@ -103,8 +103,8 @@ inline WordStream typed_words(std::span<const std::string> texts, const WordRule
 }  // namespace detail
 
 /// The words of the texts, each in its usual spelling.
-inline WordStream split_words(std::span<const std::string> texts, const WordRules& rules = {},
-                              Index threads = 0) {
+BAYESTEXT_BULK WordStream split_words(std::span<const std::string> texts,
+                                      const WordRules& rules = {}, Index threads = 0) {
   if (rules.first_edition)
     return detail::tokenize(texts, threads, [&] { return FirstEditionTokenizer(rules.strip); });
   WordStream stream = detail::typed_words(texts, rules, threads);

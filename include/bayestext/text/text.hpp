@@ -152,10 +152,10 @@ inline std::vector<std::string> choose_phrases(const TermRules& rules, const Wor
 
 /// Splits texts into words, learns their phrases, cuts them into terms and prunes the vocabulary.
 /// `ids` and `labels` are empty, or have an entry for each text.
-inline TextCorpus make_text_corpus(std::span<const std::string> texts,
-                                   const TextOptions& options = {},
-                                   std::vector<std::string> ids = {},
-                                   std::vector<std::string> labels = {}) {
+BAYESTEXT_BULK TextCorpus make_text_corpus(std::span<const std::string> texts,
+                                           const TextOptions& options = {},
+                                           std::vector<std::string> ids = {},
+                                           std::vector<std::string> labels = {}) {
   const Language* language = options.language ? &language_named(*options.language) : nullptr;
   TermRules rules{.words = {options.strip, options.token_pattern}, .purpose = options.purpose};
   WordStream stream = detail::typed_words(texts, rules.words, options.threads);
