@@ -55,6 +55,7 @@ void add_option(CLI::App& app, const Option& option) {
     added = app.add_flag_function(
         name + opposite, [&](std::int64_t count) { option.set({count > 0 ? "true" : "false"}); },
         option.help);
+    added->take_last();
   } else {
     const auto set = [&](const CLI::results_t& values) {
       option.set(values);

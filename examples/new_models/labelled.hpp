@@ -14,7 +14,6 @@ struct Labelled {
   std::vector<std::string> topics;
   float alpha = 0.1F;
   Rows<float> alphas = {};  // For each document and topic: alpha, or 0.
-
   [[nodiscard]] Index components() const { return std::ssize(topics); }
   [[nodiscard]] auto families() const { return named_components("topic", topics); }
   void attach(const Corpus& corpus) {
@@ -22,6 +21,7 @@ struct Labelled {
     for (auto [d, tags] : corpus.columns().texts("tags") | std::views::enumerate) {
       for (auto [k, topic] : topics | std::views::enumerate)
         alphas[d][k] = tags.empty() || has_term(tags, topic) ? alpha : 0;
+      if (sum_of<float>(alphas[d]) == 0) fail("the tags \"", tags, "\" name no topic");
     }
   }
   void weights(const Context& doc, std::span<float> out) const {

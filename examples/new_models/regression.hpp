@@ -33,7 +33,8 @@ struct Regression {
   }
 
   void update(Update& update, const Logits& logits) {
-    const Index size = x.cols(), all = size + coefficients.cols();
+    const Index size = x.cols();
+    const Index all = size + coefficients.cols();
     const auto add = [&](const Block& block, Rng&, Eigen::ArrayXd& sum) {
       Eigen::RowVectorXd row(all);
       for (Index d = block.contexts.begin; d < block.contexts.end; ++d) {

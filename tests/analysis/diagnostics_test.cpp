@@ -115,9 +115,9 @@ TEST_CASE("only the entries for each component follow them, whatever the names")
     return fit(model, {.sweeps = 20});
   };
   const Convergence convergence = assess_convergence(pool({fitted(2)}));
-  std::vector<bool> follows;
-  for (const NamedDiagnostics& own : convergence.parameters)
-    follows.push_back(own.follows_components);
+  std::vector<bool> follows(convergence.parameters.size());
+  for (std::size_t i = 0; i < follows.size(); ++i)
+    follows[i] = convergence.parameters[i].follows_components;
   CHECK(follows == std::vector{false, false, false, false, true, true});
   check_mentions(verdict_of(convergence), {"coef[age] (", "coef[0] (", "own (2 of 2"});
   check_refused([&] { fitted(1).trace.relabel({1, 0}); }, {"own[0]", "a value for each"});

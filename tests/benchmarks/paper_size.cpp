@@ -5,6 +5,8 @@
 #include <bayestext/bayestext.hpp>
 #include <bayestext/io/io.hpp>
 
+#include <boost/random/discrete_distribution.hpp>
+
 #include <iostream>
 #include <vector>
 

@@ -111,6 +111,20 @@ TEST_CASE("a full disk, a changed input or a second writer leaves the checkpoint
   program.refuses("resume absent", 1, {"absent/checkpoint.bin", "No such file"});
 }
 
+TEST_CASE("a checkpoint keeps options whose values look like none") {
+  const Program program;
+  program.write("in.csv", ",text\nx,a b\ny,b c\n");
+  program.succeeds(
+      "jti in.csv --topics 1 --intentions 1 --group-column '' --relabel-every 100000000 "
+      "--no-token-labels --token-labels --sweeps 4 --out out");
+  const auto before = program.json("out/summary.json")["options"];
+  program.succeeds("resume out");
+  CHECK(program.json("out/summary.json")["options"]["relabel-every"] == 100'000'000);
+  CHECK(program.rows("out/groups.tsv").size() == 3);
+  CHECK(program.rows("out/tokens.tsv").size() == 5);
+  CHECK(before["token-labels"] == true);
+}
+
 TEST_CASE("infer needs only the saved model") {
   const Program program;
   std::string posts = "id,body\n";

@@ -10,7 +10,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
-#include <numeric>
 #include <optional>
 #include <span>
 #include <string>
@@ -240,11 +239,10 @@ class State {
   [[nodiscard]] Place place(Index size, Index parts) const {
     if (parts == 1) return {0, size};
     const std::vector<Index> sizes = store_->each(size);
-    const auto sum = [&](Index end) {
-      return static_cast<Index>(
-          std::accumulate(sizes.begin(), sizes.begin() + end, std::uint64_t{0}));
-    };
-    return {sum(store_->part()), sum(parts)};
+    std::array<std::uint64_t, 2> sums{};
+    for (Index i = 0; i < parts; ++i)
+      sums[i < store_->part() ? 0 : 1] += static_cast<std::uint64_t>(sizes[i]);
+    return {static_cast<Index>(sums[0]), static_cast<Index>(sums[0] + sums[1])};
   }
 
   void within(std::string_view name, FunctionRef<void()> describe) {

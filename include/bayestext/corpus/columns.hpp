@@ -96,7 +96,8 @@ class Columns {
   }
 
   [[nodiscard]] const Column& typed(std::string_view name, bool numeric) const {
-    if (const Column* column = find(name); column != nullptr && column->numeric == numeric)
+    if (const Column* column = find(name);
+        column != nullptr && (column->numeric == numeric || rows() == 0))
       return *column;
     fail("the table has ", description(), "; expected a column \"", name, "\" of ",
          numeric ? "numbers" : "texts");

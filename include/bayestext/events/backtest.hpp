@@ -108,7 +108,7 @@ inline std::vector<FutureContext> future_contexts(const EventCorpus& training,
     const auto series = training.find({future.actors[event.source], future.actors[event.target]});
     if (word && series) known.emplace_back(step, *series, *word);
   }
-  std::sort(known.begin(), known.end());
+  std::ranges::sort(known);
   std::vector<FutureContext> contexts;
   for (const auto& [step, series, word] : known) {
     if (contexts.empty() || contexts.back().step != step || contexts.back().series != series) {

@@ -22,7 +22,7 @@ inline std::string last_error() { return std::generic_category().message(errno);
 /// either whole or as it was before.
 class OutputFile {
  public:
-  explicit OutputFile(const SharedPath& file) : file_(file) {
+  explicit OutputFile(SharedPath file) : file_(std::move(file)) {
     if (!file_.writes()) return;
     partial_ =
         file_.path.parent_path() / ('.' + file_.path.filename().string() + ".bayestext-partial");

@@ -137,6 +137,15 @@ inline void require_whole_row(const Table& table, Index text, Index fields_befor
                        "; expected a whole row, with quotes around a text of several lines");
 }
 
+/// `places` has the table's number for each of the `columns`.
+inline void append_values(const Table& table, const std::vector<Index>& places, Columns& columns) {
+  for (Index i = 0; Columns::Column& own : columns.all()) {
+    const Index place = places[i++];
+    if (own.numeric) own.numbers.push_back(table.number_if_any(place).value_or(NAN));
+    if (!own.numeric) own.texts.emplace_back(table.is_missing(place) ? "" : table[place]);
+  }
+}
+
 inline void append_texts(const TextFile& file, const TextColumns& columns, TextTable& rows,
                          Index& all_rows) {
   Table table = table_of_texts(file, columns);
@@ -161,11 +170,7 @@ inline void append_texts(const TextFile& file, const TextColumns& columns, TextT
     rows.ids.emplace_back(id ? std::string(table[*id]) : std::to_string(all_rows));
     if (label) rows.labels.emplace_back(value(*label));
     if (group) rows.groups.emplace_back(value(*group));
-    for (Index i = 0; Columns::Column& own : rows.columns.all()) {
-      const Index place = kept[i++];
-      own.numeric ? own.numbers.push_back(table.number_if_any(place).value_or(NAN))
-                  : own.texts.push_back(std::string(value(place)));
-    }
+    append_values(table, kept, rows.columns);
   }
 }
 

@@ -108,8 +108,11 @@ class TableWriter {
   }
 
   [[gnu::noinline]] TableWriter& keep(std::string_view text) {
-    column_ < 0 ? void(target_.columns->add_texts(std::string(text), {}))
-                : target_.columns->all().at(column_++).texts.push_back(std::string(text));
+    if (column_ < 0) {
+      target_.columns->add_texts(std::string(text), {});
+    } else {
+      target_.columns->all().at(column_++).texts.emplace_back(text);
+    }
     return *this;
   }
 

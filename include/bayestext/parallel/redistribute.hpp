@@ -3,9 +3,11 @@
 // Moving lists between the ranks of a `Team`.
 
 #include <bayestext/core/digest.hpp>
+#include <bayestext/core/sorting.hpp>
 #include <bayestext/parallel/team.hpp>
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 #include <span>
 #include <string>
@@ -104,13 +106,13 @@ struct Occurrence {
 /// The places of the items that repeat another, of all ranks and in rising order.
 inline std::vector<Index> find_repeats(const Team& team, std::vector<Occurrence> items) {
   scatter(team, items, [&](const Occurrence& item) { return item.digest.murmur % team.ranks(); });
-  std::sort(items.begin(), items.end());
+  sort_by(items, std::identity());
   std::vector<Index> places;
   for (std::size_t i = 1; i < items.size(); ++i) {
     if (items[i].digest == items[i - 1].digest) places.push_back(items[i].place);
   }
   team.reduce([&, own = std::exchange(places, {})] { places.append_range(own); }, places);
-  std::sort(places.begin(), places.end());
+  sort_by(places, std::identity());
   return places;
 }
 

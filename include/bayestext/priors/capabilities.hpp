@@ -21,7 +21,8 @@ struct Has {
     state = 1U << 4U, simulate = 1U << 5U, families = 1U << 6U, shares = 1U << 7U,
     draw_shares = 1U << 8U, pseudo_counts = 1U << 9U, guides = 1U << 10U, fixed_weights = 1U << 11U,
     uses_tokens = 1U << 12U, counts_only = 1U << 13U, for_new_documents = 1U << 14U,
-    redraw = 1U << 15U, predict = 1U << 16U, draw_means = 1U << 17U, tau2 = 1U << 18U
+    redraw = 1U << 15U, predict = 1U << 16U, draw_means = 1U << 17U, tau2 = 1U << 18U,
+    shift = 1U << 19U
   };
   // clang-format on
 };
@@ -71,6 +72,7 @@ consteval bool has_what_it_declares() {
     BAYESTEXT_REQUIRE(predict, fixed.predict(corpus));
     BAYESTEXT_REQUIRE(draw_means, fixed.draw_means(0, {}, rng, [](std::span<const float>) {}));
     BAYESTEXT_REQUIRE(tau2, fixed.tau2());
+    BAYESTEXT_REQUIRE(shift, (fixed.can_shift(), policy.shift(update, fixed.log_shift_ratios({}))));
   }
   return true;
 }

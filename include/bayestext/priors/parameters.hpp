@@ -109,7 +109,7 @@ class Parameters {
   /// Adds `name[k]` for each component, in the model's numbering.
   void add_per_component(std::string_view name, const Eigen::ArrayXd& values) {
     all_.push_back({std::string(name), Role::posterior, {axis(Along::components, values.size())}});
-    for (Index k = 0; k < values.size(); ++k) values_.push_back(values[k]);
+    values_.insert(values_.end(), values.data(), values.data() + values.size());
   }
 
   /// Adds `name[row,column]` for each entry of an Eigen matrix or array.
@@ -161,7 +161,7 @@ class Parameters {
 
   [[nodiscard]] Index place_of(std::string_view name) const {
     const std::vector<std::string> known = names();
-    const auto place = std::find(known.begin(), known.end(), name);
+    const auto place = std::ranges::find(known, name);
     if (place != known.end()) return place - known.begin();
     fail("there is no parameter \"", name, "\"; expected one of ", joined(known));
   }

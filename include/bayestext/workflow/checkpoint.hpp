@@ -34,6 +34,7 @@ class Checkpoint {
     if (interval_ && !options.checkpoint)
       throw UsageError("--checkpoint-every came with --no-checkpoint; expected one of them");
     if (options.resume) {
+      if (folder == nullptr) fail("resume came without out; expected the folder of the checkpoint");
       const io::Path latest = OutputFolder::latest_checkpoint(options.out);
       saved_.emplace(host.file(latest)).load([&](State& state) { head(state); });
       if (options.total_sweeps) sweeps_ = options.total_sweeps;

@@ -1,9 +1,12 @@
 #pragma once
 
-#include <bayestext/workflow/checkpoint.hpp>
-#include <bayestext/workflow/jobs.hpp>
+#include <bayestext/workflow/fit_documents.hpp>
+#include <bayestext/workflow/fit_events.hpp>
+#include <bayestext/workflow/fit_pixels.hpp>
+#include <bayestext/workflow/infer.hpp>
+#include <bayestext/workflow/match.hpp>
 #include <bayestext/workflow/old_arguments.hpp>
-#include <bayestext/workflow/option_names.hpp>
+#include <bayestext/workflow/simulate.hpp>
 
 #include <algorithm>
 #include <memory>

@@ -171,8 +171,10 @@ class EventFit {
 
 BAYESTEXT_API Result events(Events events, EventFitOptions options, const Host& host) try {
   const EventOptions& model = options.model;
-  const bool steered = model.tau2_start != EventOptions().tau2_start ||
-                       model.tau2_prior.value != EventOptions().tau2_prior.value;
+  const EventOptions usual;
+  const bool steered = model.tau2_start != usual.tau2_start ||
+                       model.tau2_prior.value != usual.tau2_prior.value ||
+                       model.tau2_prior.strength != usual.tau2_prior.strength;
   if (options.kind == EventModel::vanilla && (model.tau2 || steered))
     fail("tau2 came with the vanilla model; expected --model smoothed");
   if (model.tau2 && steered)

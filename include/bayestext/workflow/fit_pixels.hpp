@@ -47,9 +47,12 @@ class Snapshots {
         Inferrer(model.prior(), state)
             .query_sampler(heldout_, {.sweeps = 10, .threads = model.threads()});
     all_.push_back({progress.sweep, state.phi().cast<double>(), score.perplexity()});
-    if (!say_ || progress.sweep % 50 != 0) return;
-    say_(std::format("sweep {}: log likelihood {:.0f}, held-out perplexity {:.4g}", progress.sweep,
-                     model.log_joint(), score.perplexity()));
+    if (progress.sweep % 50 != 0) return;
+    const double log_joint =
+        model.log_joint();  // All processes take part, also those that say nothing.
+    if (say_)
+      say_(std::format("sweep {}: log likelihood {:.0f}, held-out perplexity {:.4g}",
+                       progress.sweep, log_joint, score.perplexity()));
   }
 
   [[nodiscard]] const std::vector<Snapshot>& all() const { return all_; }

@@ -35,6 +35,13 @@ class OptionList : public std::vector<Option> {
     return option;
   }
 
+  /// A number of words, which counts as not set while it allows them all.
+  void word_limit(const char* name, Index& value, const char* help) {
+    add(name, value, help).get = [&value] {
+      return value == limits::words ? Texts() : Texts{show(value)};
+    };
+  }
+
   /// Giving it sets `value` to `when_given`.
   [[gnu::noinline]] void flag(const char* name, bool& value, const char* help,
                               bool when_given = true) {
@@ -53,7 +60,7 @@ class OptionList : public std::vector<Option> {
   template <class T>
   void choice(const char* name, T& value, const Texts& names, const char* help) {
     const auto set = [&value, name, names](const Texts& texts) {
-      const auto found = std::find(names.begin(), names.end(), ascii_lower(texts.back()));
+      const auto found = std::ranges::find(names, ascii_lower(texts.back()));
       if (found == names.end()) reject(name, texts.back(), "one of " + joined(names));
       using Chosen = std::remove_cvref_t<decltype(*std::optional(value))>;
       if constexpr (std::is_enum_v<Chosen>) {
@@ -63,7 +70,7 @@ class OptionList : public std::vector<Option> {
       }
     };
     const auto get = [&value, names]() -> Texts {
-      const std::optional chosen(value);
+      const auto& chosen = std::optional(value);
       if (!chosen) return {};
       if constexpr (requires { chosen->empty(); }) {
         return {*chosen};
@@ -103,13 +110,11 @@ class OptionList : public std::vector<Option> {
   }
 
   template <class T>
-  static Texts show(const T& value) {
-    if constexpr (std::same_as<T, std::string>) {
-      return value.empty() ? Texts() : Texts{value};
-    } else if constexpr (std::same_as<T, Date>) {
-      return {to_string(value)};
+  static std::string show(const T& value) {
+    if constexpr (std::same_as<T, Date>) {
+      return to_string(value);
     } else {
-      return {std::format("{}", value)};
+      return std::format("{}", value);
     }
   }
 
@@ -126,9 +131,7 @@ class OptionList : public std::vector<Option> {
       value = parse<T>(name, texts.back());
     };
     option.get = [&value] {
-      // This limit stands for "all".
-      if constexpr (std::same_as<T, Index>) return value == limits::words ? Texts() : show(value);
-      return show(value);
+      return std::same_as<T, std::string> && value == T() ? Texts() : Texts{show(value)};
     };
   }
 
@@ -139,7 +142,7 @@ class OptionList : public std::vector<Option> {
     option.set = [&value, name = option.name](const Texts& texts) {
       value = parse<T>(name, texts.back());
     };
-    option.get = [&value] { return value ? show(*value) : Texts(); };
+    option.get = [&value] { return value ? Texts{show(*value)} : Texts(); };
   }
 
   template <class T>
@@ -152,7 +155,7 @@ class OptionList : public std::vector<Option> {
     };
     option.get = [&values] {
       Texts texts;
-      for (const T& value : values) texts.push_back(concat(value));
+      for (const T& value : values) texts.push_back(show(value));
       return texts;
     };
   }

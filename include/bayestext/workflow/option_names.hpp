@@ -9,9 +9,7 @@
 #include <string_view>
 #include <vector>
 
-namespace bayestext::workflow {
-
-namespace detail {
+namespace bayestext::workflow::detail {
 
 inline void add_output(OptionList& list, std::string& out, bool& overwrite) {
   list.add("out", out, "Folder for the results").required = true;
@@ -48,7 +46,8 @@ inline void add_job(OptionList& list, JobOptions& job, const char* sweeps_help) 
   list.add("thin", job.thin, "Average one sweep in this many (default: 250 to 500 draws)");
   list.add("threads", job.threads, threads_help);
   list.add("seed", job.seed, seed_help);
-  list.add("top-words", job.top_words, "Rows for each component in components.tsv (default: all)");
+  list.word_limit("top-words", job.top_words,
+                  "Rows for each component in components.tsv (default: all)");
   list.add("checkpoint-every", job.checkpoint_seconds,
            "Seconds between saves (default: 30, or more if saving is slow)");
   list.flag("no-checkpoint", job.checkpoint, "Save nothing to resume from", false);
@@ -76,7 +75,7 @@ inline void add_text(OptionList& list, DocumentOptions& options) {
   list.add("min-word-count", text.prune.min_count, "Drop rarer terms (default: 1 to 3, by size)");
   list.add("max-document-share", text.prune.max_document_share,
            "Drop terms that are in more of the documents");
-  list.add("max-terms", text.prune.max_terms, "Keep this many of the commonest terms");
+  list.word_limit("max-terms", text.prune.max_terms, "Keep this many of the commonest terms");
 }
 
 inline void add_intentions(OptionList& list, DocumentOptions& options) {
@@ -271,6 +270,4 @@ inline OptionList named(SimulationOptions& options, std::string_view model) {
   return list;
 }
 
-}  // namespace detail
-
-}  // namespace bayestext::workflow
+}  // namespace bayestext::workflow::detail

@@ -73,7 +73,21 @@ class OutputFolder {
 
   /// Puts the new result in the place of the old.
   void commit() {
-    if (!staged_) return;
+    host_->once([&] { replace_result(); });
+  }
+
+ private:
+  using Names = WrittenFiles::Names;
+
+  struct Close {
+    void operator()(DIR* folder) const { closedir(folder); }
+  };
+
+  static io::Path waiting_checkpoint(const io::Path& directory) {
+    return directory / io::StagedFiles::work_name / checkpoint_name;
+  }
+
+  void replace_result() {
     const WrittenFiles written(directory_);
     Names old = outdated(written);
     const io::Path waiting = waiting_checkpoint(directory_);
@@ -86,17 +100,6 @@ class OutputFolder {
     written.stage_list(*staged_, kind_);
     staged_->commit(old);
     if (kind_ == "fit") std::filesystem::remove(waiting);
-  }
-
- private:
-  using Names = WrittenFiles::Names;
-
-  struct Close {
-    void operator()(DIR* folder) const { closedir(folder); }
-  };
-
-  static io::Path waiting_checkpoint(const io::Path& directory) {
-    return directory / io::StagedFiles::work_name / checkpoint_name;
   }
 
   void make_and_lock() {

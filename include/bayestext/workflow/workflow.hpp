@@ -7,10 +7,4 @@
 
 #ifndef BAYESTEXT_COMPILED
 #include <bayestext/workflow/commands.hpp>
-#include <bayestext/workflow/fit_documents.hpp>
-#include <bayestext/workflow/fit_events.hpp>
-#include <bayestext/workflow/fit_pixels.hpp>
-#include <bayestext/workflow/infer.hpp>
-#include <bayestext/workflow/match.hpp>
-#include <bayestext/workflow/simulate.hpp>
 #endif

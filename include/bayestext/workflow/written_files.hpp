@@ -7,8 +7,8 @@
 
 #include <filesystem>
 #include <fstream>
+#include <sstream>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -85,8 +85,9 @@ class WrittenFiles {
 
   [[nodiscard]] Json read_object(const char* name) const {
     if (!std::filesystem::is_regular_file(folder_ / name)) return Json::object();
-    const Json json = Json::parse(std::string_view(concat(std::ifstream(folder_ / name).rdbuf())),
-                                  nullptr, false);
+    std::ostringstream text;
+    text << std::ifstream(folder_ / name).rdbuf();
+    const Json json = Json::parse(text.view(), nullptr, false);
     return json.is_object() ? json : Json::object();
   }
 
