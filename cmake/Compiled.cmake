@@ -8,12 +8,12 @@ set_target_properties(bayestext_compiled PROPERTIES EXPORT_NAME compiled)
 target_compile_options(bayestext_compiled INTERFACE $<$<BOOL:${BAYESTEXT_ARCH}>:-march=${BAYESTEXT_ARCH}>)
 
 if("workflow" IN_LIST bayestext_parts)
-  set(units bulk models sweeps jobs)
+  set(units models sweeps bulk jobs)
   set(headers bayestext::workflow)
   set(definitions BAYESTEXT_COMPILED BAYESTEXT_COMPILED_BULK)
   # Where two units have a copy of an inline function, the linker keeps the first that it meets. This
-  # makes it start with the optimised ones.
-  target_link_options(bayestext_compiled INTERFACE LINKER:-u,bayestext_bulk)
+  # makes it meet them in that order, the most optimised first.
+  target_link_options(bayestext_compiled INTERFACE LINKER:-u,bayestext_models,-u,bayestext_bulk)
 else()
   set(units models sweeps)
   set(headers bayestext::bayestext)
@@ -30,6 +30,9 @@ foreach(unit ${units})
   target_sources(bayestext_compiled PRIVATE $<TARGET_OBJECTS:bayestext_${unit}>)
 endforeach()
 if(TARGET bayestext_jobs)
+  # On two cores, the long units must start first.
+  add_dependencies(bayestext_models bayestext_jobs)
+  add_dependencies(bayestext_sweeps bayestext_bulk)
   # The jobs spend their time in the other units, and -O3 would double the time to compile them.
   target_compile_options(bayestext_jobs PRIVATE $<$<CONFIG:Release>:-O1>)
   target_compile_options(bayestext_bulk PRIVATE $<$<CONFIG:Release>:-O2>)

@@ -16,6 +16,7 @@ set(DOXYGEN_SORT_MEMBER_DOCS NO)
 set(DOXYGEN_GENERATE_TREEVIEW YES)
 set(DOXYGEN_HAVE_DOT NO)
 set(DOXYGEN_FILE_PATTERNS *.hpp *.md)
-set(DOXYGEN_FILTER_PATTERNS "*.hpp=sed 's/::inline BAYESTEXT_WIDTH//; s/^BAYESTEXT_[A-Z]* //'")
+# Doxygen cannot read the namespace of the vector width.
+set(DOXYGEN_INPUT_FILTER "sed -e s/::inline.BAYESTEXT_WIDTH// -e s/^BAYESTEXT_[A-Z]*.//")
 set(DOXYGEN_QUIET YES)
 doxygen_add_docs(docs include docs/architecture.md)

@@ -25,6 +25,5 @@
 #include <bayestext/text/split_words.hpp>
 #include <bayestext/text/text.hpp>
 
-/// Compiled.cmake has the linker look for this. So this file comes before jobs.cpp, and wins where
-/// both have a copy of an inline function.
+/// For the linker to look for; see Compiled.cmake.
 extern "C" void bayestext_bulk() {}

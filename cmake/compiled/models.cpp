@@ -16,3 +16,6 @@ template Lda make_lda(const Corpus&, const LdaOptions&, const ChainOptions&, Aut
 template Fit fit(Lda&, const RunOptions&);
 
 }  // namespace bayestext::inline BAYESTEXT_WIDTH
+
+/// For the linker to look for; see Compiled.cmake.
+extern "C" void bayestext_models() {}

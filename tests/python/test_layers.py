@@ -18,5 +18,7 @@ def test_includes_follow_the_manuals_order_of_folders():
 
 
 def test_few_headers_know_about_ranks():
-    knowing = [name for name, text in HEADERS.items() if re.search(r"[Tt]eam|_ranks|ranks?\(\)", text)]
+    knowing = [
+        name for name, text in HEADERS.items() if re.search(r"[Tt]eam|_ranks|ranks?\(\)", text)
+    ]
     assert len(knowing) <= 15, sorted(knowing)

@@ -42,7 +42,7 @@ JOBS = {
     "sparse": "lda terms.txt terms.txt --format tokens --topics 400 --top-words 5 --sweeps 12"
     " --warmup 4 --thin 1",
     "tiny": "events tiny.tsv --frames 2 --sweeps 30 --warmup 10 --thin 2",
-    "pixels": "pixels --sweeps 30 --warmup 10 --thin 2",
+    "pixels": "pixels --handout-priors --sweeps 50 --warmup 10 --thin 2",
 }
 
 

@@ -4,6 +4,7 @@
 #include <bayestext/analysis/pooling.hpp>
 
 #include <algorithm>
+#include <iomanip>
 #include <numeric>
 #include <span>
 #include <string>
@@ -83,7 +84,8 @@ inline void describe_parameters(Convergence& result) {
     bad.push_back(
         concat(first->parameter, " (",
                group.size() > 1 ? concat(failing, " of ", group.size(), ", at worst ") : "",
-               "R-hat ", std::round(100 * rhat) / 100, ", ESS ", std::lround(ess), ')'));
+               "R-hat ", std::setiosflags(std::ios::fixed), std::setprecision(2), rhat, ", ESS ",
+               std::lround(ess), ')'));
   }
   if (!good.empty()) result.verdict.push_back("Converged: " + joined(good) + '.');
   if (!bad.empty()) {

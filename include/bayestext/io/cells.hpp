@@ -15,7 +15,9 @@ namespace bayestext::io {
 inline bool is_missing_marker(std::string_view text) {
   static constexpr std::array<std::string_view, 9> markers{"NA",  "N/A",  "n/a",  "#N/A", "NaN",
                                                            "nan", "NULL", "<NA>", "\\N"};
-  return text.size() <= 4 && std::ranges::contains(markers, text);
+  const bool likely =
+      text.size() >= 2 && text.size() <= 4 && (text[0] == 'N' || text[0] == 'n' || text[1] == 'N');
+  return likely && std::ranges::contains(markers, text);
 }
 
 /// Whether the text gets an apostrophe before it, so that no spreadsheet runs it as a formula. One

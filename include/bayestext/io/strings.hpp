@@ -55,7 +55,7 @@ inline bool is_continuation(char byte) {
 }
 
 /// The first byte that is not part of UTF-8 text, or the size if there is none.
-inline std::size_t first_bad_byte(std::string_view text) {
+[[gnu::flatten]] inline std::size_t first_bad_byte(std::string_view text) {
   namespace utf = boost::locale::utf;
   for (const auto* next = text.begin(); next != text.end();) {
     const auto* at = next;

@@ -8,9 +8,11 @@
 #include <charconv>
 #include <cmath>
 #include <concepts>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace bayestext::io {
 
@@ -96,15 +98,23 @@ class TableWriter {
   }
 
  private:
-  /// The shortest form of a rounded number takes half the time of asking for its digits.
-  char* rounded(char* first, char* last, double value) const {
-    constexpr auto general = std::chars_format::general;
-    const double size = std::abs(value);
-    if (size < 1e-9 || size >= 100 || digits_ < 3 || digits_ > 9)
-      return std::to_chars(first, last, value, general, digits_).ptr;
-    double scale = least_whole_ / 10;
-    while (size * scale < least_whole_) scale *= 10;
-    return std::to_chars(first, last, std::nearbyint(value * scale) / scale, general).ptr;
+  /// As printf's %g has it. Most numbers are shares, whose digits come several times faster from an
+  /// integer.
+  char* rounded(char* out, char* last, double value) const {
+    int zeros = 0;
+    double scale = 10 * least_whole_;
+    for (; zeros < 9 && value * scale < least_whole_; ++zeros) scale *= 10;
+    const double whole = std::nearbyint(value * scale);
+    if (zeros == 9 || whole >= 10 * least_whole_ || digits_ > 9)
+      return std::to_chars(out, last, value, std::chars_format::general, digits_).ptr;
+    const bool fixed = zeros < 4;
+    char* first = fixed ? std::copy_n("0.000", 2 + zeros, out) : out + 1;
+    char* end = std::to_chars(first, last, static_cast<std::uint32_t>(whole)).ptr;
+    while (end[-1] == '0') --end;
+    if (fixed) return end;
+    out[0] = std::exchange(out[1], '.');
+    end = std::copy_n("e-0", 3, end == first + 1 ? first : end);
+    return std::to_chars(end, last, zeros + 1).ptr;
   }
 
   [[gnu::noinline]] TableWriter& keep(std::string_view text) {
