@@ -23,7 +23,7 @@ Index lane_pick(const std::vector<float>& weights, float uniform) {
 
 }  // namespace
 
-TEST_CASE("a half turn keeps any weights, and stays put less often than a fresh draw") {
+TEST_CASE("overrelaxation keeps any weights, and stays put less often than a fresh draw") {
   Rng rng(test_seed());
   for (const Index size : {2, 3, 16, 17, 70}) {
     const Eigen::ArrayXd weights = draw_dirichlet(Eigen::ArrayXd::Constant(size, 0.3), rng);

@@ -115,7 +115,7 @@ LearnedVariance rule_for(const InverseChiSquared& prior) { return {"variance", {
 }  // namespace
 
 TEST_CASE("the path move keeps the joint distribution, unless its tau2 is off", "[statistical]") {
-  // A wide walk makes the move cut its series into stretches.
+  // A wide walk makes the move cut its series into segments.
   const auto test = [](double factor) {
     return invariance_test({.tau2_factor = 3}, [=](JointDraw& draw, Update& update) {
       PathMove move(update, draw.walk(factor), draw.logits);

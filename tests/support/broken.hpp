@@ -46,7 +46,7 @@ struct NeverSwitches : ReferenceSweep {
   }
 };
 
-/// Half turns round a circle that starts with the token's own component, as a move-to-front list
+/// Overrelaxes round a circle that starts with the token's own component, as a move-to-front list
 /// would.
 struct TurnsFromTheFront : ReferenceSweep {
   void operator()(Assignments& assignments, DirichletMultinomial& words, const Dirichlet& prior,

@@ -116,7 +116,7 @@ TEST_CASE("the sparse sweep passes the Geweke test with entries across vectors",
       make_jti(corpus, {.topics = 21, .intentions = 11}, test_chain(), SparseSweep(2))));
 }
 
-TEST_CASE("enumeration catches a half turn round an order that remembers the past",
+TEST_CASE("enumeration catches overrelaxation round an order that remembers the past",
           "[statistical]") {
   check_fails(testing::enumeration_test(
       make_lda(five_tokens(), {4, 0.3, 0.2}, test_chain(), TurnsFromTheFront())));

@@ -72,8 +72,7 @@ class State {
   }
 
   /// The same for numbers that belong to contexts, tokens or series, of which each process holds
-  /// its
-  /// own. They are saved as one array, so any number of processes load them. `value` keeps its
+  /// its own. They are saved as one array, so any number of processes load them. `value` keeps its
   /// size. A table is cut between its rows, or between its columns if it is column-major.
   template <class T>
   void spread(std::string_view name, T&& value) {

@@ -1,42 +1,12 @@
 #pragma once
 
+#include <bayestext/core/build.hpp>
+#include <bayestext/core/function_ref.hpp>
+
 #include <cstddef>
 #include <cstdint>
 
-// Tables are padded to the vector width, so each width has its own names. Files that are compiled
-// for different processors can then share a program.
-#ifdef __AVX512F__
-#define BAYESTEXT_WIDTH avx512
-#elifdef __AVX2__
-#define BAYESTEXT_WIDTH avx2
-#else
-#define BAYESTEXT_WIDTH baseline
-#endif
-
-// Marks what the target bayestext::compiled holds, and is otherwise defined in the headers.
-#ifdef BAYESTEXT_COMPILED
-#define BAYESTEXT_API
-#else
-#define BAYESTEXT_API inline
-#endif
-
-// Marks a function that goes through all the data, which that target holds in optimised form.
-#ifdef BAYESTEXT_BULK
-#elifndef BAYESTEXT_COMPILED_BULK
-#define BAYESTEXT_BULK inline
-#elifdef __clang__
-#define BAYESTEXT_BULK [[gnu::gnu_inline, gnu::noinline]] extern inline
-#else  // GCC refuses noinline here, and never inlines unoptimised code.
-#define BAYESTEXT_BULK [[gnu::gnu_inline, gnu::optimize("O0")]] extern inline
-#endif
-
 namespace bayestext::inline BAYESTEXT_WIDTH {
-
-// Once they are declared here, `namespace bayestext::io` and its like mean these.
-// clang-format off
-namespace detail {} namespace io {} namespace mpi {} namespace pixels {} namespace simd {}
-namespace testing {} namespace text {} namespace workflow {}
-// clang-format on
 
 using Index = std::ptrdiff_t;
 using WordId = std::int32_t;
@@ -75,26 +45,6 @@ struct Range {
 inline Range even_part(Index size, Index parts, Index part) {
   return {size * part / parts, size * (part + 1) / parts};
 }
-
-template <class Signature>
-class FunctionRef;
-
-/// Calls a function that it does not own. It compiles in a fraction of `std::function`'s time.
-template <class Result, class... Arguments>
-class FunctionRef<Result(Arguments...)> {
- public:
-  template <class Function>
-  FunctionRef(const Function& function)
-      : function_(&function), call_([](const void* own, Arguments... arguments) -> Result {
-          return (*static_cast<const Function*>(own))(arguments...);
-        }) {}
-
-  Result operator()(Arguments... arguments) const { return call_(function_, arguments...); }
-
- private:
-  const void* function_;
-  Result (*call_)(const void*, Arguments...);
-};
 
 /// Where a token stands in its text, in bytes.
 struct TextSpan {

@@ -29,9 +29,8 @@ class Grid {
   }
 
   /// P bounds the useful threads and processes. The masses cost K P^2 gamma draws a sweep, which is
-  /// held
-  /// to a small share of the tokens. Eight blocks, enough for two threads to interleave, are worth
-  /// a larger share.
+  /// held to a small share of the tokens. Eight blocks, enough for two threads to interleave, are
+  /// worth a larger share.
   static Index affordable_blocks(const Corpus& corpus, Index components) {
     Index blocks = 1;
     for (const Index more : {2, 4, 8, 16, 32, 64, 128, 256}) {

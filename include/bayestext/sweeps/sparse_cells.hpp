@@ -2,7 +2,7 @@
 
 // A token's weight is n_kw c_k + prior_kw c_k; see `Coefficients`. The first term is zero but for
 // the components that the word lists. The second is small, and its sum, the rest, is kept up to
-// date (Yao, Mimno and McCallum 2009). A token makes a half turn round the word's entries and the
+// date (Yao, Mimno and McCallum 2009). A token is overrelaxed round the word's entries and the
 // rest. Those must have an order that does not depend on the past, so they are kept sorted and free
 // of zeros.
 

@@ -64,8 +64,7 @@ class Job : public Output {
   }
 
   /// For the whole job. `chain_bytes` is for one chain's model and observers, and `result_bytes`
-  /// for
-  /// what is made of the observers in the end.
+  /// for what is made of the observers in the end.
   void require_room(const Corpus& corpus, Index components, double chain_bytes,
                     double result_bytes) const {
     // A run without a real end is one that the user means to stop.
