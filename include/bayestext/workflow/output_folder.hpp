@@ -73,7 +73,9 @@ class OutputFolder {
 
   /// Puts the new result in the place of the old.
   void commit() {
-    host_->once([&] { replace_result(); });
+    host_->once([&] {
+      if (staged_) replace_result(*staged_);
+    });
   }
 
  private:
@@ -87,18 +89,18 @@ class OutputFolder {
     return directory / io::StagedFiles::work_name / checkpoint_name;
   }
 
-  void replace_result() {
+  void replace_result(io::StagedFiles& staged) const {
     const WrittenFiles written(directory_);
     Names old = outdated(written);
     const io::Path waiting = waiting_checkpoint(directory_);
     if (keeps_checkpoint_) {
       old.erase(checkpoint_name);
-      if (std::filesystem::exists(waiting)) staged_->add(checkpoint_name, waiting);
+      if (std::filesystem::exists(waiting)) staged.add(checkpoint_name, waiting);
     }
-    const Names fresh = staged_->names();
+    const Names fresh = staged.names();
     require_replaceable(written.present({fresh.begin(), fresh.end()}), written, old);
-    written.stage_list(*staged_, kind_);
-    staged_->commit(old);
+    written.stage_list(staged, kind_);
+    staged.commit(old);
     if (kind_ == "fit") std::filesystem::remove(waiting);
   }
 
