@@ -4,7 +4,7 @@
 #include <bayestext/sweeps/dense_cells.hpp>
 #include <bayestext/sweeps/sparse_cells.hpp>
 
-namespace bayestext::detail {
+namespace bayestext::inline BAYESTEXT_WIDTH::detail {
 
 template void sweep_densely(const PseudoCountFactor&, Assignments&, DirichletMultinomial&,
                             StreamKey, Index);
@@ -23,4 +23,4 @@ template void sweep_sparsely(const NoBalance&, const std::vector<Urn>&, SparseLi
 template void sweep_sparsely(const SwitchBalance&, const std::vector<Urn>&, SparseLists&,
                              Assignments&, DirichletMultinomial&, StreamKey, Index);
 
-}  // namespace bayestext::detail
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::detail

@@ -28,13 +28,3 @@
 #else  // GCC refuses noinline here, and never inlines unoptimised code.
 #define BAYESTEXT_BULK [[gnu::gnu_inline, gnu::optimize("O0")]] extern inline
 #endif
-
-namespace bayestext::inline BAYESTEXT_WIDTH {
-
-// Once they are declared here, `namespace bayestext::io` and its like mean these.
-// clang-format off
-namespace detail {} namespace io {} namespace mpi {} namespace pixels {} namespace simd {}
-namespace testing {} namespace text {} namespace workflow {}
-// clang-format on
-
-}  // namespace bayestext::inline BAYESTEXT_WIDTH

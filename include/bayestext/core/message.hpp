@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::detail {
+namespace bayestext::inline BAYESTEXT_WIDTH::detail {
 
 /// Values as bytes, for another process. A value is plain bytes, a vector or span of such, or
 /// anything that a `State` takes.
@@ -75,4 +75,4 @@ class Message : State::Store {
   bool loading_;
 };
 
-}  // namespace bayestext::detail
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::detail

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::detail {
+namespace bayestext::inline BAYESTEXT_WIDTH::detail {
 
 /// Which tokens are to be predicted. Their words are hidden from the prior, whose seeds and
 /// features would otherwise give the answer away.
@@ -191,4 +191,4 @@ class QuerySampler {
   Factor factor_;
 };
 
-}  // namespace bayestext::detail
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::detail

@@ -9,7 +9,7 @@
 
 #include <utility>
 
-namespace bayestext::pixels {
+namespace bayestext::inline BAYESTEXT_WIDTH::pixels {
 
 inline constexpr Index side = 5;
 inline constexpr Index topics = 7;
@@ -102,4 +102,4 @@ inline std::vector<BarMatch> match_bars(const Posterior& posterior) {
   return matches;
 }
 
-}  // namespace bayestext::pixels
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::pixels

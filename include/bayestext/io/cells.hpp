@@ -9,7 +9,7 @@
 #include <cmath>
 #include <string_view>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 /// How R, pandas, spreadsheets and databases write a missing value. In quotes, it is text.
 inline bool is_missing_marker(std::string_view text) {
@@ -34,4 +34,4 @@ inline std::string_view without_guard(std::string_view text) {
   return text.starts_with('\'') && needs_guard(text) ? text.substr(1) : text;
 }
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 /// The dates of a table. Whether 03/04/2017 has its day or its month first is decided once the
 /// whole table is in, by the dates that can be read only one way.
@@ -135,4 +135,4 @@ class DateColumns {
   std::vector<Reading> readings_;
 };
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

@@ -14,7 +14,7 @@
 #include <string>
 #include <string_view>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 /// Years outside this range are taken for typing mistakes.
 inline constexpr int first_year = 1500;
@@ -116,4 +116,4 @@ inline std::optional<Date> parse_date_as(const std::string& text, const std::str
   return *number < 61 ? std::nullopt : detail::counted_date(*number, 1, make_date(1899, 12, 30));
 }
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

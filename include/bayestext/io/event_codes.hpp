@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 enum class CodeScheme : std::uint8_t {
   /// Words that are compared as text.
@@ -52,4 +52,4 @@ inline std::vector<std::string> whole_codes(const Vocabulary& codes, CodeScheme 
   return whole;
 }
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

@@ -11,7 +11,7 @@
 #include <string>
 #include <utility>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 enum class EventFormat : std::uint8_t {
   /// Any separator, with a header or with columns by position; or JSON lines.
@@ -127,4 +127,4 @@ inline bool holds_lists(const std::string& column) {
 }
 
 }  // namespace detail
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

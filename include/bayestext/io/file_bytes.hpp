@@ -19,7 +19,7 @@
 #include <string_view>
 #include <vector>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 inline constexpr std::size_t max_file_bytes = std::size_t{16} << 30U;
 
@@ -176,4 +176,4 @@ inline std::string read_bytes(const Path& path) {
   return unpacked ? std::move(*unpacked) : std::move(bytes);
 }
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-namespace bayestext::io::detail {
+namespace bayestext::inline BAYESTEXT_WIDTH::io::detail {
 
 /// The backfiles have 57 fields, the daily files of 1.0 have 58, and 2.0 has 61.
 inline std::vector<std::string> gdelt_names(Index fields) {
@@ -52,4 +52,4 @@ inline TableLayout gdelt_export_layout(const TextFile& file) {
   return layout;
 }
 
-}  // namespace bayestext::io::detail
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io::detail

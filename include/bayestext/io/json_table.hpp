@@ -14,7 +14,7 @@
 #include <string_view>
 #include <vector>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 namespace detail {
 
@@ -117,4 +117,4 @@ inline TableLayout json_layout(const TextFile& file, const WantedColumns& wanted
   return {std::move(names), next};
 }
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

@@ -13,7 +13,7 @@
 #include <string_view>
 #include <vector>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 /// Gives what the spellings of a name have in common, as `ascii_lower` and `text::fold` do.
 using Fold = std::function<std::string(std::string_view)>;
@@ -53,4 +53,4 @@ class NameCounts {
   std::vector<Index> counts_;
 };
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

@@ -13,7 +13,7 @@
 #include <string_view>
 #include <system_error>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 /// Why the last call to the system failed.
 inline std::string last_error() { return std::generic_category().message(errno); }
@@ -72,4 +72,4 @@ class OutputFile {
   std::unique_ptr<std::FILE, Close> out_;
 };
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

@@ -13,7 +13,7 @@
 #include <string_view>
 #include <vector>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 /// A list of arcs `["A", relation, direction]` and words `["W", lemma, part of speech]`, or nothing
 /// if `text` is anything else.
@@ -79,4 +79,4 @@ inline std::vector<VerbPattern> read_patterns(const InputFile& input) {
   return patterns;
 }
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

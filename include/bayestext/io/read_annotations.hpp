@@ -7,7 +7,7 @@
 #include <bayestext/io/read_disputes.hpp>
 #include <bayestext/io/table.hpp>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 namespace detail {
 
@@ -52,4 +52,4 @@ inline ActorMap read_actor_map(const InputFile& input) {
   return actors;
 }
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

@@ -14,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 /// What the files of a fit have shown, for reading further ones with the same vocabulary.
 struct CountLayout {
@@ -178,4 +178,4 @@ BAYESTEXT_BULK Corpus read_ldac(const InputFile& input, std::optional<Vocabulary
   return reader.build(documents, words, std::move(vocabulary), 0);
 }
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 namespace detail {
 
@@ -108,4 +108,4 @@ inline std::vector<Dispute> read_disputes(const InputFile& input,
              : detail::read_directed_disputes(file, date_format);
 }
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 /// One document a line, with terms between spaces. Its id is its line's number, from 1.
 BAYESTEXT_BULK Corpus read_tokens(const InputFile& input) {
@@ -235,4 +235,4 @@ inline TextTable texts_of(const Columns& table, const TextColumns& columns = {},
   return rows;
 }
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

@@ -15,7 +15,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 struct EventFileOptions {
   EventFormat format = EventFormat::table;
@@ -297,4 +297,4 @@ BAYESTEXT_BULK EventLog read_events(const std::vector<Path>& paths,
   return filter_events(std::move(log), {.actors = spellings});
 }
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 namespace detail {
 
@@ -138,4 +138,4 @@ BAYESTEXT_BULK Corpus read_matrix_market(const InputFile& input,
   return read_matrix_market(input, std::move(vocabulary), layout);
 }
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

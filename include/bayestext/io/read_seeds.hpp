@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 /// The terms are as the file has them.
 struct SeedLists {
@@ -71,4 +71,4 @@ inline TermTable read_term_table(const InputFile& input) {
   return result;
 }
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 namespace detail {
 
@@ -59,4 +59,4 @@ inline Vocabulary read_vocabulary(const InputFile& input) {
   return vocabulary;
 }
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 /// One row of a file. Its fields point into the file's text or into `unescaped`.
 struct Record {
@@ -182,4 +182,4 @@ class Records {
   Index blanks_ = 0;
 };
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

@@ -19,7 +19,7 @@
 #include <string_view>
 #include <vector>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 /// Lists values, as a `state` member does.
 using Describe = std::function<void(State&)>;
@@ -306,4 +306,4 @@ void load(const SharedPath& path, Objects&... objects) {
   SavedState(path).load(detail::in_order(objects...));
 }
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

@@ -12,7 +12,7 @@
 #include <string_view>
 #include <utility>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 using Path = std::filesystem::path;
 
@@ -91,4 +91,4 @@ inline std::span<const Path> own_paths(std::span<const Path> paths, const Team& 
   return paths.subspan(own.begin, own.size());
 }
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

@@ -11,7 +11,7 @@
 #include <system_error>
 #include <utility>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 /// Replaces several files of a folder in one step, and touches no others. However the process ends,
 /// their names show all the old files or all the new ones.
@@ -169,4 +169,4 @@ class StagedFiles {
   Path work_;
 };
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

@@ -14,7 +14,7 @@
 #include <string_view>
 #include <system_error>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 inline std::string_view trim(std::string_view text) {
   const auto is_space = [](char c) { return c == ' ' || c == '\t' || c == '\n' || c == '\r'; };
@@ -87,4 +87,4 @@ std::optional<Number> parse_number(std::string_view text) {
   return value;
 }
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

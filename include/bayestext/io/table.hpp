@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 inline constexpr Index max_field_bytes = 100'000'000;
 
@@ -163,4 +163,4 @@ class Table {
   Record record_;
 };
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

@@ -14,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 /// The columns that a reader will ask a table for. Each is a name, or a position from 1.
 struct WantedColumns {
@@ -239,4 +239,4 @@ inline Records headless_records(const TextFile& file, Quoting quoting) {
   return {file.text(), semicolons ? ';' : ','};
 }
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

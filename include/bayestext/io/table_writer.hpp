@@ -14,7 +14,7 @@
 #include <string_view>
 #include <utility>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 /// Where a table goes: to a file, or into memory.
 struct TableTarget : SharedPath {
@@ -144,4 +144,4 @@ class TableWriter {
   std::string row_;
 };
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

@@ -14,7 +14,7 @@
 #include <string_view>
 #include <system_error>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 /// What all readers take.
 struct ReadOptions {
@@ -116,4 +116,4 @@ class TextFile {
   bool all_text_ = true;
 };
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <vector>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 /// The .txt files in a folder and in the folders below it, in the order of their names. Hidden
 /// files and folders are passed over.
@@ -27,4 +27,4 @@ inline std::vector<Path> text_files_in(const InputFile& folder) {
   return paths;
 }
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 /// `parameter mean sd mcse rhat bulk_ess tail_ess converged`
 inline void write_diagnostics(const TableTarget& path, const Convergence& convergence) {
@@ -81,4 +81,4 @@ inline void write_event_scores(const TableTarget& path, const EventLog& log,
   table.finish();
 }
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

@@ -15,7 +15,7 @@
 #include <string>
 #include <vector>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 /// `component name rank phrase score probability seed`, by `distinctive_terms`. `seed` is the seed
 /// that the phrase is or holds, if any.
@@ -152,4 +152,4 @@ BAYESTEXT_BULK void write_token_labels(const TableTarget& path, const Corpus& co
   table.finish();
 }
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-namespace bayestext::io {
+namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
 namespace detail {
 
@@ -127,4 +127,4 @@ inline void write_texts(const TableTarget& path, const Corpus& corpus) {
   table.finish();
 }
 
-}  // namespace bayestext::io
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::io

@@ -12,7 +12,7 @@
 #include <concepts>
 #include <numbers>
 
-namespace bayestext::simd {
+namespace bayestext::inline BAYESTEXT_WIDTH::simd {
 
 namespace detail {
 
@@ -91,4 +91,4 @@ template <class V>
   }
 }
 
-}  // namespace bayestext::simd
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::simd

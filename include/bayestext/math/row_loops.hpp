@@ -11,7 +11,7 @@
 #include <span>
 #include <type_traits>
 
-namespace bayestext::simd {
+namespace bayestext::inline BAYESTEXT_WIDTH::simd {
 
 /// Vector number `v` of rows without padding, which hold `size` values. Lanes past their end load
 /// as zeros.
@@ -84,4 +84,4 @@ void for_each_count(std::span<const Count> counts, const Visit& visit) {
       [&](Index k) { visit(k, counts[k]); });
 }
 
-}  // namespace bayestext::simd
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::simd

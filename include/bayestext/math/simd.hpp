@@ -19,7 +19,7 @@
 #include <immintrin.h>
 #endif
 
-namespace bayestext::simd {
+namespace bayestext::inline BAYESTEXT_WIDTH::simd {
 
 #ifdef __AVX512F__
 inline constexpr Index bytes = 64;
@@ -328,4 +328,4 @@ bool any(Mask mask) {
   }
 }
 
-}  // namespace bayestext::simd
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::simd

@@ -16,7 +16,7 @@
 #include <string>
 #include <thread>
 
-namespace bayestext::mpi {
+namespace bayestext::inline BAYESTEXT_WIDTH::mpi {
 
 /// All processes of an MPI job. It starts and ends MPI, unless the program has started it.
 class World : Team::Link {
@@ -124,4 +124,4 @@ class World : Team::Link {
   Index received_ = 0;
 };
 
-}  // namespace bayestext::mpi
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::mpi

@@ -11,7 +11,7 @@
 #include <limits>
 #include <string>
 
-namespace bayestext::detail {
+namespace bayestext::inline BAYESTEXT_WIDTH::detail {
 
 inline constexpr double unlimited = std::numeric_limits<double>::infinity();
 
@@ -69,4 +69,4 @@ inline double cgroup_cores(const std::string& root = "") {
   });
 }
 
-}  // namespace bayestext::detail
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::detail

@@ -14,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 /// The start of a document, as pieces of text. A piece that is a term comes with its label.
 inline Json coloured_pieces(const Corpus& corpus, std::span<const std::string> texts,
@@ -75,4 +75,4 @@ inline Json document_pages(const Posterior& posterior, std::span<const std::stri
   return all;
 }
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 /// What the report shows of each dyad.
 class DyadPages {
@@ -104,4 +104,4 @@ class DyadPages {
   std::multimap<Dyad, const Dispute*> disputes_;
 };
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -15,7 +15,7 @@
 #include <string>
 #include <string_view>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 using Json = nlohmann::ordered_json;
 
@@ -54,4 +54,4 @@ inline Json from_holder(const Corpus& corpus, bool holds, FunctionRef<Json()> ma
   return Json::parse(std::string_view(text));
 }
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 /// page.html with this folder's style and scripts, and `data`, in their places.
 inline std::string page_with(std::string_view data) {
@@ -38,4 +38,4 @@ inline std::string page_with(std::string_view data) {
   return page;
 }
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 /// A tile for each component in one row, brighter for likelier pixels. The first family's tiles
 /// have a blue frame and the second's an orange one.
@@ -92,4 +92,4 @@ inline std::string plot_svg(const std::string& label, const Eigen::ArrayXd& swee
   return svg + "'/></svg>\n";
 }
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -13,7 +13,7 @@
 #include <string>
 #include <vector>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 inline Json component_pages(const Posterior& posterior) {
   const Eigen::ArrayXd shares = posterior.overall_shares();
@@ -77,4 +77,4 @@ inline std::string report_page(Json data, const Json& summary, const PooledFit& 
   return page_with(escaped);
 }
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -10,7 +10,7 @@
 #include <algorithm>
 #include <vector>
 
-namespace bayestext::detail {
+namespace bayestext::inline BAYESTEXT_WIDTH::detail {
 
 struct StoredWeights {
   const float* weights;
@@ -199,4 +199,4 @@ auto make_factor(const Prior& prior, Assignments& assignments, FactorTables& tab
   }
 }
 
-}  // namespace bayestext::detail
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::detail

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-namespace bayestext::detail {
+namespace bayestext::inline BAYESTEXT_WIDTH::detail {
 
 /// Redraws the tokens of independent cells. `Vectors` is the number of vectors in a row, or 0 if it
 /// is known only at run time.
@@ -194,4 +194,4 @@ void sweep_densely(const Factor& factor, Assignments& assignments, WordWeights& 
   });
 }
 
-}  // namespace bayestext::detail
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::detail

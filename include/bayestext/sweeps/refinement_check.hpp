@@ -11,7 +11,7 @@
 #include <span>
 #include <vector>
 
-namespace bayestext::detail {
+namespace bayestext::inline BAYESTEXT_WIDTH::detail {
 
 /// The weights that the fast sweeps take from the prior's refinement.
 template <ContextPrior Prior>
@@ -65,4 +65,4 @@ void require_true_refinement(const Prior& prior, const Assignments& assignments)
   }
 }
 
-}  // namespace bayestext::detail
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::detail

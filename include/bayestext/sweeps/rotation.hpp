@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::detail {
+namespace bayestext::inline BAYESTEXT_WIDTH::detail {
 
 /// How a sweep's counts of one word travel. `unpack` returns the end of what it has read.
 struct WordPacking {
@@ -80,4 +80,4 @@ class Rotation {
   Range own_;
 };
 
-}  // namespace bayestext::detail
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::detail

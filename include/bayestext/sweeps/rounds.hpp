@@ -15,7 +15,7 @@
 #include <span>
 #include <vector>
 
-namespace bayestext::detail {
+namespace bayestext::inline BAYESTEXT_WIDTH::detail {
 
 struct Cell {
   Rng rng;
@@ -139,4 +139,4 @@ inline Rows<float> word_priors(const DirichletMultinomial& words) {
   return priors;
 }
 
-}  // namespace bayestext::detail
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::detail

@@ -11,7 +11,7 @@
 #include <span>
 #include <vector>
 
-namespace bayestext::detail {
+namespace bayestext::inline BAYESTEXT_WIDTH::detail {
 
 /// Redraws the tokens of independent cells. `Balance` weighs the two families of a switch.
 template <class Balance>
@@ -194,4 +194,4 @@ void sweep_sparsely(const Balance& balance, const std::vector<Urn>& urns, Sparse
   lists.components = assignments.components;
 }
 
-}  // namespace bayestext::detail
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::detail

@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-namespace bayestext::detail {
+namespace bayestext::inline BAYESTEXT_WIDTH::detail {
 
 /// c_k = (n_dk + pseudo-count_k) mass_k / (total_k + prior mass_k) for one cell and its current
 /// context d, and each family's sum of prior_k c_k, where prior_k is that of an ordinary word.
@@ -165,4 +165,4 @@ class Coefficients {
   std::array<double, 2> peaks_{};
 };
 
-}  // namespace bayestext::detail
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::detail

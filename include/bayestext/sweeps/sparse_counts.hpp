@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <vector>
 
-namespace bayestext::detail {
+namespace bayestext::inline BAYESTEXT_WIDTH::detail {
 
 /// One row's entries. An end mark follows them, with the component K and the count 1. The rest of
 /// its vector has the component K and the count 0.
@@ -125,4 +125,4 @@ struct SparseLists {
   std::vector<Component> components;
 };
 
-}  // namespace bayestext::detail
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::detail

@@ -13,7 +13,7 @@
 #include <span>
 #include <vector>
 
-namespace bayestext::detail {
+namespace bayestext::inline BAYESTEXT_WIDTH::detail {
 
 /// A context's tokens and pseudo-counts in each family of a switch.
 struct FamilyTotals {
@@ -147,4 +147,4 @@ auto balance_of(const Prior& prior, const std::vector<Urn>& urns, const Assignme
   }
 }
 
-}  // namespace bayestext::detail
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::detail

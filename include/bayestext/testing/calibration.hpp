@@ -10,7 +10,7 @@
 #include <functional>
 #include <numbers>
 
-namespace bayestext::testing {
+namespace bayestext::inline BAYESTEXT_WIDTH::testing {
 
 /// Parameters drawn from their prior, and a sampler of their posterior given data drawn from them.
 struct Experiment {
@@ -61,4 +61,4 @@ Verdict calibration_test(const MakeExperiment& make_experiment,
   return verdict;
 }
 
-}  // namespace bayestext::testing
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::testing

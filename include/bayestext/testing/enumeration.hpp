@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-namespace bayestext::testing {
+namespace bayestext::inline BAYESTEXT_WIDTH::testing {
 
 /// Assignments as the digits of a number in base K, with the first token's lowest.
 inline Index state_number(std::span<const Component> assignments, Index components) {
@@ -105,4 +105,4 @@ Verdict enumeration_test(Model model, Index sweeps = 100'000) {
   return verdict;
 }
 
-}  // namespace bayestext::testing
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::testing

@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::testing {
+namespace bayestext::inline BAYESTEXT_WIDTH::testing {
 
 struct GewekeOptions {
   Index chains = 2000;
@@ -97,4 +97,4 @@ Verdict geweke_test(const Model& model, const GewekeOptions& options = {}) {
   return geweke_test(model, options, [](const Model&, Parameters&) {});
 }
 
-}  // namespace bayestext::testing
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::testing

@@ -8,7 +8,7 @@
 #include <ostream>
 #include <string>
 
-namespace bayestext::testing {
+namespace bayestext::inline BAYESTEXT_WIDTH::testing {
 
 /// The outcome of a test of many statistics, each of which is about standard normal if the sampler
 /// is right.
@@ -42,4 +42,4 @@ struct Verdict {
   }
 };
 
-}  // namespace bayestext::testing
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::testing

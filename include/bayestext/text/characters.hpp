@@ -12,7 +12,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace bayestext::text::detail {
+namespace bayestext::inline BAYESTEXT_WIDTH::text::detail {
 
 enum class Kind : std::uint8_t {
   letter,
@@ -93,4 +93,4 @@ class Characters {
   const std::array<Kind, 128>* ascii_ = &ascii_kinds();
 };
 
-}  // namespace bayestext::text::detail
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::text::detail

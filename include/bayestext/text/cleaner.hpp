@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace bayestext::text {
+namespace bayestext::inline BAYESTEXT_WIDTH::text {
 
 struct StripOptions {
   /// HTML and BBCode tags. HTML's character references are decoded too.
@@ -78,4 +78,4 @@ class Cleaner {
   detail::Pattern link_{R"((?:https?://|ftp://|www\.(?=\w))[^\s<>"\]]*+)"};
 };
 
-}  // namespace bayestext::text
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::text

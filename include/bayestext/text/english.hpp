@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-namespace bayestext::text {
+namespace bayestext::inline BAYESTEXT_WIDTH::text {
 
 namespace detail {
 
@@ -60,4 +60,4 @@ inline std::vector<Seed> english_stance_seeds() {
   return seeds;
 }
 
-}  // namespace bayestext::text
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::text

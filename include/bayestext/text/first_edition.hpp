@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::text {
+namespace bayestext::inline BAYESTEXT_WIDTH::text {
 
 /// Splits texts into the words that models of format version 1 were trained on, and so must never
 /// change. One object serves one thread.
@@ -132,4 +132,4 @@ class FirstEditionTokenizer {
   WordStream stream_;
 };
 
-}  // namespace bayestext::text
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::text

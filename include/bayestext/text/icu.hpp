@@ -13,7 +13,7 @@
 #include <string_view>
 #include <vector>
 
-namespace bayestext::text {
+namespace bayestext::inline BAYESTEXT_WIDTH::text {
 
 inline constexpr Index max_text_bytes = 100'000'000;
 
@@ -101,4 +101,4 @@ class WordBreaks {
 };
 
 }  // namespace detail
-}  // namespace bayestext::text
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::text

@@ -7,7 +7,7 @@
 #include <array>
 #include <string_view>
 
-namespace bayestext::text {
+namespace bayestext::inline BAYESTEXT_WIDTH::text {
 
 /// The lists have spaces between their words.
 struct Language {
@@ -181,4 +181,4 @@ inline constexpr auto languages = std::to_array<Language>({
      "hangi nerede şey biri az karşı arasında içinde diye dedi eden etti"},
 });
 
-}  // namespace bayestext::text
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::text

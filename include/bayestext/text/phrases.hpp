@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace bayestext::text {
+namespace bayestext::inline BAYESTEXT_WIDTH::text {
 
 struct PhraseOptions {
   /// From 1, for no phrases, to 4.
@@ -161,4 +161,4 @@ inline std::vector<std::string> learn_phrases(const WordStream& stream,
   return phrases;
 }
 
-}  // namespace bayestext::text
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::text

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::text {
+namespace bayestext::inline BAYESTEXT_WIDTH::text {
 
 /// Seeds, and phrases that hold one, are never pruned.
 struct PruneOptions {
@@ -76,4 +76,4 @@ inline void prune(Terms& terms, const std::vector<WordId>& kept) {
 }
 
 }  // namespace detail
-}  // namespace bayestext::text
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::text

@@ -11,7 +11,7 @@
 #include <unordered_map>
 #include <vector>
 
-namespace bayestext::text {
+namespace bayestext::inline BAYESTEXT_WIDTH::text {
 
 /// Decodes HTML's character references, such as `&szlig;`. One object serves one thread.
 class ReferenceDecoder {
@@ -72,4 +72,4 @@ class ReferenceDecoder {
   std::vector<Shift> shifts_;
 };
 
-}  // namespace bayestext::text
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::text

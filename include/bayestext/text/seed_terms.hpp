@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-namespace bayestext::text {
+namespace bayestext::inline BAYESTEXT_WIDTH::text {
 
 /// Matches seeds with a star against a list of terms, whatever their spelling.
 class Wildcards {
@@ -108,4 +108,4 @@ inline std::vector<std::string> seed_terms(std::span<const std::string> seeds,
   return terms;
 }
 
-}  // namespace bayestext::text
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::text

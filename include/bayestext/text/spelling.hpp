@@ -12,7 +12,7 @@
 #include <string>
 #include <string_view>
 
-namespace bayestext::text {
+namespace bayestext::inline BAYESTEXT_WIDTH::text {
 
 namespace detail {
 
@@ -128,4 +128,4 @@ class Casing {
   bool turkish_;
 };
 
-}  // namespace bayestext::text
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::text

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::text {
+namespace bayestext::inline BAYESTEXT_WIDTH::text {
 
 /// All that decides how a text becomes words.
 struct WordRules {
@@ -124,4 +124,4 @@ inline std::vector<std::string> as_terms(std::span<const std::string> phrases,
   return terms;
 }
 
-}  // namespace bayestext::text
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::text

@@ -12,7 +12,7 @@
 #include <unordered_map>
 #include <vector>
 
-namespace bayestext::text {
+namespace bayestext::inline BAYESTEXT_WIDTH::text {
 
 /// What the terms are to show.
 enum class Purpose : std::uint8_t {
@@ -118,4 +118,4 @@ inline std::vector<std::string> ubiquitous_words(const WordStream& stream) {
   return texts >= 20 && stand_out ? found : std::vector<std::string>();
 }
 
-}  // namespace bayestext::text
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::text

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::text {
+namespace bayestext::inline BAYESTEXT_WIDTH::text {
 
 /// All that decides how a text becomes terms. Each entry is written as `as_terms` gives it.
 struct TermRules {
@@ -219,4 +219,4 @@ class TermExtractor {
   Vocabulary stop_words_;
 };
 
-}  // namespace bayestext::text
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::text

@@ -14,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::text {
+namespace bayestext::inline BAYESTEXT_WIDTH::text {
 
 struct TextOptions {
   StripOptions strip = {};
@@ -186,4 +186,4 @@ BAYESTEXT_BULK TextCorpus make_text_corpus(std::span<const std::string> texts,
           std::move(ubiquitous)};
 }
 
-}  // namespace bayestext::text
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::text

@@ -12,7 +12,7 @@
 #include <string_view>
 #include <utility>
 
-namespace bayestext::text {
+namespace bayestext::inline BAYESTEXT_WIDTH::text {
 
 /// Splits UTF-8 text into words, spelled as they stand. Emoji, "?" and "!" count as words; other
 /// punctuation only parts them. One object serves one thread.
@@ -141,4 +141,4 @@ class Tokenizer {
   bool has_words_ = false;
 };
 
-}  // namespace bayestext::text
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::text

@@ -9,7 +9,7 @@
 #include <array>
 #include <string_view>
 
-namespace bayestext::text::detail {
+namespace bayestext::inline BAYESTEXT_WIDTH::text::detail {
 
 class WordBounds {
  public:
@@ -143,4 +143,4 @@ class WordBounds {
   Characters at_;
 };
 
-}  // namespace bayestext::text::detail
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::text::detail

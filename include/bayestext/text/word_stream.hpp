@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::text {
+namespace bayestext::inline BAYESTEXT_WIDTH::text {
 
 /// What lies between a word and the one before it.
 enum class Gap : std::uint8_t { space, pause, sentence };
@@ -97,4 +97,4 @@ struct WordStream {
   }
 };
 
-}  // namespace bayestext::text
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::text

@@ -16,7 +16,7 @@
 #include <string>
 #include <utility>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 /// All that `resume` needs, in one file: the options, the data as they were read, the results
 /// of finished stages and the state of the running one.
@@ -135,4 +135,4 @@ class Checkpoint {
   double last_duration_ = 0;
 };
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

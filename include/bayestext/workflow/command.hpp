@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 /// Thrown for an option that cannot be read, or that does not go with another.
 class UsageError : public Error {
@@ -76,4 +76,4 @@ struct Command {
 /// Every job of workflow.hpp, with its options at their defaults.
 BAYESTEXT_API std::vector<Command> commands();
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

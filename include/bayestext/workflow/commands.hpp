@@ -16,7 +16,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 BAYESTEXT_API std::vector<Command> commands() {
   struct Given {
@@ -117,4 +117,4 @@ BAYESTEXT_API Result resume(const std::string& folder, const ResumeOptions& opti
   return fit->run(host);
 }
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

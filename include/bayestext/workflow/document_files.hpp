@@ -9,7 +9,7 @@
 #include <string>
 #include <utility>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 /// How files of documents are laid out.
 struct DocumentFiles {
@@ -73,4 +73,4 @@ struct DocumentFiles {
   }
 };
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

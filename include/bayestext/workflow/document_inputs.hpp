@@ -16,7 +16,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 /// All that `lda` and `jti` read, so that a bad file is found before any sampling.
 class DocumentInputs {
@@ -249,4 +249,4 @@ class DocumentInputs {
   io::SeedLists seeds_;
 };
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

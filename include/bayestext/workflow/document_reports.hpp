@@ -14,7 +14,7 @@
 #include <tuple>
 #include <vector>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 inline void report_terms(Job& job, const text::TextCorpus& documents) {
   const text::TermRules& rules = documents.extractor.rules();
@@ -138,4 +138,4 @@ inline void report_heldout(Job& job, const HeldOutScore& completion,
   }
 }
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

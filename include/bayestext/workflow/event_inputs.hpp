@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 /// All that a fit of events reads, so that a bad file is found before any sampling.
 class EventInputs {
@@ -130,4 +130,4 @@ class EventInputs {
   Scale scores_;
 };
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -16,7 +16,7 @@
 #include <string>
 #include <vector>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 inline void report_data(Job& job, const EventInputs& inputs, const EventCorpus& events,
                         const std::string& step) {
@@ -148,4 +148,4 @@ inline void report_comparison(Job& job, const std::vector<FrameComparison>& rows
   }
 }
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -17,7 +17,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 namespace detail {
 
@@ -212,4 +212,4 @@ BAYESTEXT_API Result jti(Documents documents, DocumentOptions options, const Hos
   return detail::DocumentFit(documents, options, host).run();
 }
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 namespace detail {
 
@@ -189,4 +189,4 @@ BAYESTEXT_API Result events(Events events, EventFitOptions options, const Host& 
   return {.finished = false};
 }
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -3,7 +3,7 @@
 #include <bayestext/workflow/job.hpp>
 #include <bayestext/workflow/option_names.hpp>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 /// Runs a model of your own as `lda` and its like run theirs. `make(chain_options)` gives each
 /// chain, which must be `Stateful` in all its parts.
@@ -19,4 +19,4 @@ Result fit(const Make& make, JobOptions options = {}, const Host& host = {}) {
   return job.finish();
 }
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -16,7 +16,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 namespace detail {
 
 /// An observer that keeps the chain's word distributions and held-out perplexity, at intervals.
@@ -180,4 +180,4 @@ BAYESTEXT_API Result fit_pixels(PixelOptions settings, const Host& host) {
                           });
 }
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -7,7 +7,7 @@
 #include <functional>
 #include <string_view>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 /// What a job needs of the program that runs it. All of it may be left out.
 struct Host {
@@ -43,4 +43,4 @@ struct Host {
   }
 };
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

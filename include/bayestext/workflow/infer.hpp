@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 BAYESTEXT_API Result infer(const std::string& model, const Documents& documents,
                            const InferOptions& options) {
@@ -70,4 +70,4 @@ BAYESTEXT_API Result infer(const std::string& model, const Documents& documents,
   return output.finish();
 }
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

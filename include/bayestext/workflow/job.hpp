@@ -20,7 +20,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 /// Thrown when a stop ends a job that has no result to show yet.
 struct Stopped {};
@@ -276,4 +276,4 @@ class Job : public Output {
   Convergence convergence_;
 };
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

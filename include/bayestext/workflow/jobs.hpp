@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 /// Each reads its input, runs the chains and returns the results. With a folder in `job.out`, it
 /// also writes them there, and keeps a checkpoint.
@@ -41,4 +41,4 @@ BAYESTEXT_API Result match(const MatchOptions& options);
 BAYESTEXT_API Result simulate_events(SimulationOptions options);
 BAYESTEXT_API Result simulate_documents(const SimulationOptions& options);
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 namespace detail {
 
 inline std::string patterns_of(const Lexicon::Entry& entry) { return joined(entry.patterns, "; "); }
@@ -76,4 +76,4 @@ BAYESTEXT_API Result match(const MatchOptions& options) {
   return output.finish();
 }
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 /// The first few, for the terminal.
 inline std::string some_of(std::vector<std::string> items) {
@@ -80,4 +80,4 @@ class DocumentNotes {
   }
 };
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 namespace detail {
 
@@ -57,4 +57,4 @@ inline OptionValues parse_arguments(std::span<const std::string> arguments,
   return values;
 }
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -16,7 +16,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 /// Gives the members of a struct of options their names.
 class OptionList : public std::vector<Option> {
@@ -161,4 +161,4 @@ class OptionList : public std::vector<Option> {
   }
 };
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

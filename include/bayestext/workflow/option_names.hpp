@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-namespace bayestext::workflow::detail {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow::detail {
 
 inline void add_output(OptionList& list, std::string& out, bool& overwrite) {
   list.add("out", out, "Folder for the results").required = true;
@@ -270,4 +270,4 @@ inline OptionList named(SimulationOptions& options, std::string_view model) {
   return list;
 }
 
-}  // namespace bayestext::workflow::detail
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow::detail

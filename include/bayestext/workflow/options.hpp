@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 /// What every fit takes.
 struct JobOptions {
@@ -160,4 +160,4 @@ struct SimulationOptions {
   double alpha = 0.2, gamma_a = 3.5, gamma_b = 1;
 };
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -14,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 /// Collects a job's result, and writes it to its folder if it has one.
 class Output {
@@ -80,4 +80,4 @@ class Output {
   Result result_;
 };
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -14,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 using InputFiles = std::vector<std::optional<std::string>>;
 
@@ -154,4 +154,4 @@ class OutputFolder {
   std::optional<io::StagedFiles> staged_;
 };
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 /// Calls the readers, on a host's ranks, and collects what they skip or repair.
 class Reading {
@@ -112,4 +112,4 @@ class Reading {
   Remarks all_;
 };
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

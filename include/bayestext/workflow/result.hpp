@@ -12,7 +12,7 @@ namespace bayestext::inline BAYESTEXT_WIDTH {
 struct PooledFit;
 }  // namespace bayestext::inline BAYESTEXT_WIDTH
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 class TextModel;
 
@@ -44,4 +44,4 @@ struct Result {
   }
 };
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 inline constexpr const char* checkpoint_name = "checkpoint.bin";
 
@@ -61,4 +61,4 @@ inline std::vector<std::string> result_files(const std::string& command, const J
           "true_components.tsv", "true_parameters.json"};
 }
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -7,7 +7,7 @@
 
 #include <memory>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 namespace detail {
 
@@ -69,4 +69,4 @@ BAYESTEXT_API Result simulate_documents(const SimulationOptions& options) {
   return detail::finish_simulation(output, *truth, "texts.tsv");
 }
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 /// A fitted LDA or JTI with its tokeniser: what model.bin holds.
 class TextModel {
@@ -34,4 +34,4 @@ class TextModel {
   }
 };
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-namespace bayestext::workflow {
+namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 /// Tells the files that runs wrote into a folder from those that a person made or edited. A hidden
 /// file lists the first kind, each with its checksum.
@@ -113,4 +113,4 @@ class WrittenFiles {
   Json list_;
 };
 
-}  // namespace bayestext::workflow
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-namespace bayestext::detail {
+namespace bayestext::inline BAYESTEXT_WIDTH::detail {
 
 /// How the components' shares move together, from unbiased moments summed over contexts.
 class Affinities {
@@ -61,4 +61,4 @@ class Affinities {
   double mean_length_ = 0;
 };
 
-}  // namespace bayestext::detail
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::detail

@@ -11,7 +11,7 @@
 #include <span>
 #include <vector>
 
-namespace bayestext::detail {
+namespace bayestext::inline BAYESTEXT_WIDTH::detail {
 
 /// Nearly maximum-likelihood alphas and gammas of a switch, for any way to fill its slots. They
 /// only guide proposals, so counts are binned, with two bins to each doubling. Moment estimates are
@@ -100,4 +100,4 @@ class SwitchEstimates {
   Eigen::ArrayXXd reached_;
 };
 
-}  // namespace bayestext::detail
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::detail
