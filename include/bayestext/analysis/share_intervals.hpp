@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bayestext/analysis/verdict.hpp>
 #include <bayestext/math/rng.hpp>
 #include <bayestext/parallel/threads.hpp>
 #include <bayestext/priors/context_prior.hpp>
@@ -56,6 +57,11 @@ class ShareIntervals {
     return static_cast<double>(Index{sizeof(float)} * most_ * cells());
   }
 
+  [[nodiscard]] Index draws() const { return draws_.size(); }
+  [[nodiscard]] float share(Index draw, Index context, Index k) const {
+    return draws_[draw][place(context, k)];
+  }
+
   /// NaN before the first draw.
   [[nodiscard]] std::pair<double, double> interval(Index context, Index k,
                                                    double probability = 0.9) const {
@@ -63,12 +69,13 @@ class ShareIntervals {
     require_between("the component", k, components_.begin, components_.end - 1);
     const double tail =
         (1 - require_between("an interval's probability", probability, 0.01, 0.999)) / 2;
-    if (draws_.size() == 0) return {NAN, NAN};
     std::vector<float> values(draws_.size());
-    for (Index d = 0; d < draws_.size(); ++d) values[d] = draws_[d][place(context, k)];
+    for (Index d = 0; d < draws_.size(); ++d) values[d] = share(d, context, k);
+    std::erase_if(values, [](float value) { return std::isnan(value); });
+    if (values.empty()) return {NAN, NAN};
     // The r-th smallest of n draws has r / (n + 1) of the posterior below it, on average.
     const Index rank =
-        std::max<Index>(std::lround(tail * static_cast<double>(draws_.size() + 1)) - 1, 0);
+        std::max<Index>(std::lround(tail * static_cast<double>(values.size() + 1)) - 1, 0);
     std::ranges::nth_element(values, values.begin() + rank);
     const float lower = values[rank];
     std::ranges::nth_element(values, values.end() - 1 - rank);
@@ -84,6 +91,13 @@ class ShareIntervals {
           draws_[d][place(c, k)] = old[place(c, order[k])];
         }
       }
+    }
+  }
+
+  /// Forgets the draws of one component.
+  void leave_out(Index k) {
+    for (Index d = 0; d < draws_.size() && components_.contains(k); ++d) {
+      for (Index c = 0; c < contexts_; ++c) draws_[d][place(c, k)] = NAN;
     }
   }
 
@@ -108,5 +122,37 @@ class ShareIntervals {
   Index most_ = 0;
   KeptDraws draws_;
 };
+
+/// The named components' shares in each document, such as its stance, from each chain's draws.
+BAYESTEXT_BULK Published published_named_shares(std::span<const ShareIntervals> chains,
+                                                const PooledFit& fit) {
+  const Corpus& corpus = fit.posterior().corpus();
+  std::vector<Index> named;
+  for (Index k = 0; k < fit.posterior().components() && !chains.empty(); ++k) {
+    if (is_named(fit.posterior().families(), k) && chains.front().components().contains(k))
+      named.push_back(k);
+  }
+  if (named.empty()) return {};
+  const auto name = [&](Index k) { return fit.posterior().name(k); };
+  Published shares{
+      .name = concat("each document's shares of ",
+                     named.size() <= 4 ? joined(named, " and ", name) : "the named components"),
+      .is_share = true};
+  Draws draws(std::ranges::min_element(chains, {}, &ShareIntervals::draws)->draws(),
+              std::ssize(chains));
+  const Index stride = 1 + (corpus.all_contexts() / 2000);
+  const auto add_own = [&] {
+    for (Index c = 0; c < corpus.contexts(); ++c) {
+      if ((corpus.own_contexts().begin + c) % stride != 0 || corpus.tokens(c).size() == 0) continue;
+      for (const Index k : named) {
+        for (Index i = 0; i < draws.size(); ++i)
+          draws(i) = chains[i / draws.rows()].share(i % draws.rows(), c, k);
+        shares.error.add(draws, draws.cols(), true);
+      }
+    }
+  };
+  corpus.reduce(add_own, shares.error);
+  return shares;
+}
 
 }  // namespace bayestext::inline BAYESTEXT_WIDTH

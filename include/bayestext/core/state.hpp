@@ -23,7 +23,7 @@ namespace bayestext::inline BAYESTEXT_WIDTH {
 class State;
 
 /// Of the files that this release saves. It opens those of every earlier one.
-inline constexpr std::uint32_t state_format_version = 3;
+inline constexpr std::uint32_t state_format_version = 4;
 
 /// Lists what it needs to go on, once, for saving and for loading:
 ///
@@ -71,7 +71,15 @@ class State {
     within(name, [&] { carry(value); });
   }
 
-  /// The same for numbers that belong to contexts, tokens or series, of which each process holds
+  /// Calls `describe` with `name` before the names that it uses.
+  void within(std::string_view name, FunctionRef<void()> describe) {
+    const std::size_t outer = path_.size();
+    (path_ += outer > 0 && !name.empty() ? "/" : "") += name;
+    describe();
+    path_.resize(outer);
+  }
+
+  /// Carries numbers that belong to contexts, tokens or series, of which each process holds
   /// its own. They are saved as one array, so any number of processes load them. `value` keeps its
   /// size. A table is cut between its rows, or between its columns if it is column-major.
   template <class T>
@@ -242,13 +250,6 @@ class State {
     for (Index i = 0; i < parts; ++i)
       sums[i < store_->part() ? 0 : 1] += static_cast<std::uint64_t>(sizes[i]);
     return {static_cast<Index>(sums[0]), static_cast<Index>(sums[0] + sums[1])};
-  }
-
-  void within(std::string_view name, FunctionRef<void()> describe) {
-    const std::size_t outer = path_.size();
-    (path_ += outer > 0 && !name.empty() ? "/" : "") += name;
-    describe();
-    path_.resize(outer);
   }
 
   template <class Number>

@@ -61,6 +61,24 @@ inline Corpus without_documents(const Corpus& corpus, std::span<const Index> pla
   return Corpus(std::move(data));
 }
 
+/// The same contexts, with no more than those of their tokens that `keep(token)` picks.
+inline Corpus with_tokens(const Corpus& corpus, FunctionRef<bool(Index)> keep) {
+  Corpus::Data data{.vocabulary = corpus.vocabulary(), .team = corpus.team()};
+  for (Index c = 0; c < corpus.contexts(); ++c) {
+    for (Index i = corpus.tokens(c).begin; i < corpus.tokens(c).end; ++i) {
+      if (keep(i)) data.words.push_back(corpus.words()[i]);
+    }
+    data.starts.push_back(std::ssize(data.words));
+  }
+  return Corpus(std::move(data));
+}
+
+/// Moves a value for each token of `corpus` between the ranks, until this one has `tokens`.
+template <class T>
+void follow_tokens(const Corpus& corpus, std::vector<T>& values, Index tokens) {
+  redistribute(corpus.team(), values, tokens);
+}
+
 /// The same corpus, of which this rank holds `contexts` contexts. No series may be cut.
 [[gnu::cold]] inline Corpus redistributed(const Corpus& corpus, Index contexts) {
   const Team& team = corpus.team();

@@ -11,6 +11,7 @@
 #include <cmath>
 #include <cstdint>
 #include <iterator>
+#include <span>
 #include <vector>
 
 namespace bayestext::inline BAYESTEXT_WIDTH {
@@ -117,6 +118,15 @@ BAYESTEXT_BULK std::vector<ComponentQuality> component_quality(const Posterior& 
     all[k].coherence /= size * (size - 1) / 2;
   }
   return all;
+}
+
+inline ComponentQuality mean_quality(std::span<const ComponentQuality> all) {
+  ComponentQuality mean;
+  for (const auto& [coherence, exclusivity] : all) {
+    mean.coherence += coherence / static_cast<double>(all.size());
+    mean.exclusivity += exclusivity / static_cast<double>(all.size());
+  }
+  return mean;
 }
 
 }  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -34,6 +34,36 @@ struct Inference {
   Index unknown = 0;
 };
 
+/// Held-out scores of documents, in a form in which the predictions of several fits can be
+/// averaged.
+struct DocumentScores {
+  /// For each document, the log probability of each token that is predicted apart, or of them all.
+  std::vector<Eigen::ArrayXd> logs;
+  std::vector<Index> tokens;
+  Index unseen_words = 0;
+  /// The chains that stand behind them.
+  double weight = 1;
+
+  void merge(const DocumentScores& other) {
+    require_size("the documents of scores to merge", std::ssize(other.logs), std::ssize(logs));
+    const double share = other.weight / (weight += other.weight);
+    for (std::size_t d = 0; d < logs.size(); ++d) {
+      require_size("the tokens of scores to merge", other.logs[d].size(), logs[d].size());
+      for (Index i = 0; i < logs[d].size(); ++i) {
+        const double top = std::max(logs[d][i], other.logs[d][i]);
+        logs[d][i] = top + std::log(std::lerp(std::exp(logs[d][i] - top),
+                                              std::exp(other.logs[d][i] - top), share));
+      }
+    }
+  }
+
+  [[nodiscard]] HeldOutScore total() const {
+    HeldOutScore all{.unseen_words = unseen_words};
+    for (std::size_t d = 0; d < logs.size(); ++d) all += {logs[d].sum(), tokens[d]};
+    return all;
+  }
+};
+
 /// Applies a fitted prior and fixed word distributions to new documents, whose words it matches by
 /// their text. It never changes, so threads may share it. A document's result depends on its words
 /// and the options alone.
@@ -95,6 +125,11 @@ class Inferrer {
   /// its 2nd, 4th, ...
   [[nodiscard]] HeldOutScore completion(const Corpus& documents,
                                         const InferenceOptions& options = {}) const {
+    return completion_by_document(documents, options).total();
+  }
+
+  [[nodiscard]] DocumentScores completion_by_document(const Corpus& documents,
+                                                      const InferenceOptions& options = {}) const {
     return score_fitted(documents, detail::Scored::even_tokens, options);
   }
 
@@ -102,20 +137,27 @@ class Inferrer {
   /// flatters a model with more components.
   [[nodiscard]] HeldOutScore query_sampler(const Corpus& documents,
                                            const InferenceOptions& options = {}) const {
-    return score_fitted(documents, detail::Scored::none, options);
+    return score_fitted(documents, detail::Scored::none, options).total();
   }
 
   /// Scores each token given those before it, by sequential importance sampling with resampling.
   /// The estimate of a document's probability is unbiased. It needs a prior without latent
   /// variables for each document.
-  [[nodiscard, gnu::noinline]] HeldOutScore left_to_right(
+  [[nodiscard]] HeldOutScore left_to_right(const Corpus& documents,
+                                           const InferenceOptions& options = {}) const
+    requires(!Redraws<Applied>)
+  {
+    return left_to_right_by_document(documents, options).total();
+  }
+
+  [[nodiscard, gnu::noinline]] DocumentScores left_to_right_by_document(
       const Corpus& documents, const InferenceOptions& options = {}) const
     requires(!Redraws<Applied>)
   {
     const Batch batch(*this, documents, detail::Scored::all);
-    return sum_scores(batch, options, [&](Index d, Rng& rng) {
-      return HeldOutScore{filter(batch, d, options.particles, rng),
-                          batch.corpus().tokens(d).size()};
+    return score_each(batch, options, [&](Index d, Rng& rng, Eigen::ArrayXd& logs) {
+      logs.setConstant(1, filter(batch, d, options.particles, rng));
+      return batch.corpus().tokens(d).size();
     });
   }
 
@@ -178,22 +220,24 @@ class Inferrer {
     return threads_or_all(options.threads);
   }
 
-  static HeldOutScore sum_scores(const Batch& batch, const InferenceOptions& options,
-                                 FunctionRef<HeldOutScore(Index, Rng&)> score) {
-    return parallel_sum(batch.corpus().contexts(), checked_threads(options), HeldOutScore(),
-                        [&](Index d) {
-                          Rng rng = batch.stream(options.seed, d);
-                          HeldOutScore own = score(d, rng);
-                          own.unseen_words = batch.unknown(d);
-                          return own;
-                        });
+  /// `score(document, rng, logs)` returns the number of tokens that it scored.
+  static DocumentScores score_each(const Batch& batch, const InferenceOptions& options,
+                                   FunctionRef<Index(Index, Rng&, Eigen::ArrayXd&)> score) {
+    const Index documents = batch.corpus().contexts();
+    DocumentScores scores{std::vector<Eigen::ArrayXd>(documents), std::vector<Index>(documents)};
+    parallel_for(documents, checked_threads(options), [&](Index d) {
+      Rng rng = batch.stream(options.seed, d);
+      scores.tokens[d] = score(d, rng, scores.logs[d]);
+    });
+    for (Index d = 0; d < documents; ++d) scores.unseen_words += batch.unknown(d);
+    return scores;
   }
 
-  [[nodiscard, gnu::noinline]] HeldOutScore score_fitted(const Corpus& documents,
-                                                         detail::Scored scored,
-                                                         const InferenceOptions& options) const {
+  [[nodiscard, gnu::noinline]] DocumentScores score_fitted(const Corpus& documents,
+                                                           detail::Scored scored,
+                                                           const InferenceOptions& options) const {
     Batch batch(*this, documents, scored);
-    return sum_scores(batch, options, [&](Index d, Rng& rng) {
+    return score_each(batch, options, [&](Index d, Rng& rng, Eigen::ArrayXd& logs) {
       std::vector<Index> tokens;
       for (Index i = batch.corpus().tokens(d).begin; i < batch.corpus().tokens(d).end; ++i) {
         if (scored == detail::Scored::none || batch.is_scored(i)) tokens.push_back(i);
@@ -205,7 +249,8 @@ class Inferrer {
           sums[i] += batch.sampler.predictive(d, tokens[i], scratch);
         ++draws;
       });
-      return HeldOutScore{(sums / draws).log().sum(), sums.size()};
+      logs = (sums / draws).log();
+      return logs.size();
     });
   }
 

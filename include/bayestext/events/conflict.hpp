@@ -170,7 +170,7 @@ class ConflictDraws {
                     model.components() * cases_.labels().size());
     if (draw.empty()) return;
     frames_ = model.components();
-    const std::vector<Index> steps = steps_in(cases_.steps());
+    const std::vector<Index> steps = indices_in(cases_.steps());
     parallel_for(std::ssize(cases_.series()), model.threads(), [&](Index place) {
       if (!model.corpus().own_series().contains(cases_.series()[place])) return;
       Rng rng(model.observer_key(purpose::conflict).child(place));

@@ -24,6 +24,9 @@ struct CurveOptions {
   Index forecast = 0;
   /// For the draws of all chains together. Fewer draws are kept if need be.
   double megabytes = 1024;
+  /// What the plan allows for in each chain. Where there is room, it keeps up to four times as
+  /// many.
+  Index usual_draws = 256;
 };
 
 /// Which curves are kept, and where each lies in a draw.
@@ -41,6 +44,7 @@ class CurvePlan {
         curves_(score_curves_),
         frame_curves_(events.corpus.all_series(), none),
         corpus_(events.corpus) {
+    const Index usual_draws = require_at_least("the usual draws", options.usual_draws, 1);
     // In curves of one draw for every chain.
     const double room =
         require_positive("the memory for curves", options.megabytes) * 1e6 /
@@ -53,7 +57,8 @@ class CurvePlan {
         if (static_cast<double>(++count) <= std::max(fit, 1.0)) add_frames(series);
       }
     }
-    draws_ = static_cast<Index>(std::min(4.0 * usual_draws, room / static_cast<double>(curves_)));
+    draws_ = static_cast<Index>(std::min(4 * static_cast<double>(std::max<Index>(usual_draws, 16)),
+                                         room / static_cast<double>(curves_)));
     const Index fewest = std::max<Index>(16, 64 / chains);
     if (draws_ < fewest) {
       fail(curves_, " curves of ", steps_, " steps need ",
@@ -96,8 +101,6 @@ class CurvePlan {
   }
 
  private:
-  static constexpr Index usual_draws = 256;
-
   static Index longest_forecast(const EventCorpus& events) {
     return std::clamp<Index>(
         events.calendar.step_of(make_date(9999, 12, 31)) + 1 - events.panel().steps(), 0,
@@ -152,7 +155,7 @@ class CurveDraws {
     Rng score_rng(model.observer_key(purpose::score_weights));
     if (plan_.scale() != nullptr) scores.emplace(*plan_.scale(), model.words().counts(), score_rng);
 
-    const std::vector<Index> steps = steps_in({0, plan_.steps()});
+    const std::vector<Index> steps = indices_in({0, plan_.steps()});
     for_each_series(model, [&](Index series) {
       const bool frames = plan_.frame_curve(series, 0) != CurvePlan::none;
       if (!scores && !frames) return;

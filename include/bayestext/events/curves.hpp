@@ -1,12 +1,15 @@
 #pragma once
 
 #include <bayestext/analysis/diagnostics.hpp>
-#include <bayestext/analysis/pooling.hpp>
+#include <bayestext/analysis/verdict.hpp>
 #include <bayestext/events/curve_draws.hpp>
 
 #include <algorithm>
+#include <optional>
 #include <span>
 #include <string>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 namespace bayestext::inline BAYESTEXT_WIDTH {
@@ -38,27 +41,70 @@ struct CurveSummaryOptions {
 
 namespace detail {
 
-/// Where one chain keeps a curve.
+/// Where the chains keep a curve of one series.
 struct CurveSource {
-  const CurveDraws* chain;
-  Index curve;
+  Curve curve;
+  /// None for a score.
+  std::optional<Index> frame;
+  /// Each is a chain's draws, and its number for the curve.
+  std::vector<std::pair<const CurveDraws*, Index>> chains = {};
+  /// The mean is of this many of them, from the first.
+  Index averaged = 0;
+
+  void read(Index step, Draws& draws) const {
+    for (Index i = 0; const auto& [chain, number] : chains) {
+      for (Index d = 0; d < draws.rows(); ++d) draws(d, i) = chain->value(d, number, step);
+      ++i;
+    }
+  }
 };
 
-inline std::vector<CurvePoint> summarise_curve(const std::vector<CurveSource>& sources,
-                                               Index length, double interval) {
-  Diagnoser diagnoser(length, std::ssize(sources));
-  Draws draws(length, std::ssize(sources));
-  std::vector<CurvePoint> points(sources.front().chain->plan().steps());
-  for (Index step = 0; step < std::ssize(points); ++step) {
-    for (Index i = 0; i < draws.cols(); ++i) {
-      for (Index d = 0; d < length; ++d) {
-        draws(d, i) = sources[i].chain->value(d, sources[i].curve, step);
+/// Chains that were stopped early cut the others to their length.
+inline Index common_draws(std::span<const CurveDraws> chains, const PooledFit& fit) {
+  require_size("the list of chains' curves", std::ssize(chains), fit.chains());
+  return std::ranges::min_element(chains, {}, &CurveDraws::draws)->draws();
+}
+
+inline std::vector<CurveSource> curve_sources(std::span<const CurveDraws> chains,
+                                              const PooledFit& fit) {
+  const CurvePlan& plan = chains.front().plan();
+  std::vector<CurveSource> sources;
+  const auto add = [&](Index series, std::optional<Index> frame) {
+    const std::string name = frame ? fit.posterior().name(*frame) : "score";
+    for (const Index trend : {0, 1}) {
+      CurveSource& source =
+          sources.emplace_back(Curve{series, trend == 1 ? name + "_trend" : name}, frame);
+      source.averaged = frame ? fit.averaged_chains(*frame) : fit.chains();
+      for (const Index chain : frame ? fit.finders[*frame] : indices_in({0, fit.chains()})) {
+        const Index first =
+            frame ? plan.frame_curve(series, fit.orders[chain][*frame]) : plan.score_curve(series);
+        source.chains.emplace_back(&chains[chain], first + trend);
       }
     }
+  };
+  for (Index s = plan.own_series().begin; s < plan.own_series().end; ++s) {
+    if (plan.scale() != nullptr) add(s, {});
+    for (Index k = 0; k < plan.frames() && plan.frame_curve(s, k) != CurvePlan::none; ++k)
+      add(s, k);
+  }
+  return sources;
+}
+
+inline std::vector<CurvePoint> summarise_curve(const CurveSource& source, Index length,
+                                               double interval) {
+  Diagnoser diagnoser(length, std::ssize(source.chains));
+  Draws draws(length, std::ssize(source.chains));
+  std::vector<CurvePoint> points(source.chains.front().first->plan().steps());
+  for (Index step = 0; step < std::ssize(points); ++step) {
+    source.read(step, draws);
     diagnoser.load(draws);
-    points[step] = {static_cast<float>(diagnoser.mean()),
-                    static_cast<float>(diagnoser.quantile((1 - interval) / 2)),
-                    static_cast<float>(diagnoser.quantile((1 + interval) / 2)),
+    const double mean = draws.leftCols(source.averaged).mean();
+    double lower = diagnoser.quantile((1 - interval) / 2);
+    double upper = diagnoser.quantile((1 + interval) / 2);
+    // One chain among many may lie outside the rest.
+    if (source.averaged < draws.cols())
+      std::tie(lower, upper) = std::pair(std::min(lower, mean), std::max(upper, mean));
+    points[step] = {static_cast<float>(mean), static_cast<float>(lower), static_cast<float>(upper),
                     static_cast<float>(diagnoser.rhat()), static_cast<float>(diagnoser.bulk_ess())};
   }
   return points;
@@ -66,42 +112,50 @@ inline std::vector<CurvePoint> summarise_curve(const std::vector<CurveSource>& s
 
 }  // namespace detail
 
-/// Scores use every chain, since they do not depend on the frames' labels. Frame shares use the
-/// chains of the first mode. Chains that were stopped early cut the others to their length. Each
-/// process gets the curves of its own series.
+/// Scores use every chain, since they do not depend on the frames' labels. A frame's mean is the
+/// first mode's, and its interval that of all chains that found it. Each process gets the curves of
+/// its own series.
 BAYESTEXT_BULK std::vector<Curve> summarise_curves(std::span<const CurveDraws> chains,
                                                    const PooledFit& fit,
                                                    const CurveSummaryOptions& options = {}) {
-  require_size("the list of chains' curves", std::ssize(chains), std::ssize(fit.traces));
   require_between("the interval's probability", options.interval, 0.01, 0.999);
-  const Index length = std::ranges::min_element(chains, {}, &CurveDraws::draws)->draws();
-  const CurvePlan& plan = chains.front().plan();
-  std::vector<Curve> curves;
-  std::vector<std::vector<detail::CurveSource>> sources;
-  const auto add = [&](Index series, const std::string& name, const std::vector<Index>& among,
-                       const auto& curve_of) {
-    for (const Index trend : {0, 1}) {
-      curves.push_back({series, trend == 1 ? name + "_trend" : name});
-      sources.emplace_back();
-      for (const Index chain : among) {
-        sources.back().push_back({&chains[chain], curve_of(chain) + trend});
-      }
-    }
-  };
-  for (Index s = plan.own_series().begin; s < plan.own_series().end && length > 0; ++s) {
-    if (plan.scale() != nullptr) {
-      add(s, "score", steps_in({0, std::ssize(chains)}),
-          [&](Index) { return plan.score_curve(s); });
-    }
-    for (Index k = 0; k < plan.frames() && plan.frame_curve(s, k) != CurvePlan::none; ++k) {
-      add(s, fit.posterior().name(k), fit.modes.front().chains,
-          [&](Index chain) { return plan.frame_curve(s, fit.orders[chain][k]); });
-    }
-  }
+  const Index length = detail::common_draws(chains, fit);
+  if (length == 0) return {};
+  const std::vector<detail::CurveSource> sources = detail::curve_sources(chains, fit);
+  std::vector<Curve> curves(sources.size());
   parallel_for(std::ssize(curves), options.threads, [&](Index i) {
+    curves[i] = sources[i].curve;
     curves[i].points = detail::summarise_curve(sources[i], length, options.interval);
   });
   return curves;
+}
+
+/// The score's curves, their trends and the stable frames' curves, for a `Verdict`. Only steps with
+/// events count.
+BAYESTEXT_BULK std::vector<Published> published_curves(std::span<const CurveDraws> chains,
+                                                       const PooledFit& fit) {
+  const Index length = detail::common_draws(chains, fit);
+  const Corpus& corpus = chains.front().plan().corpus();
+  Published score{"the score's curves"};
+  Published trend{"the score's trends"};
+  Published frames = of_stable_components(fit, "curves");
+  const auto add_own = [&] {
+    for (const detail::CurveSource& source : detail::curve_sources(chains, fit)) {
+      const bool is_trend = source.curve.quantity.ends_with("_trend");
+      if (source.frame && (is_trend || fit.stability[*source.frame] < stable_from)) continue;
+      Published& of_score = is_trend ? trend : score;
+      Draws draws(length, std::ssize(source.chains));
+      const Range contexts =
+          corpus.panel()->contexts(source.curve.series - corpus.own_series().begin);
+      for (Index c = contexts.begin; c < contexts.end; ++c) {
+        if (corpus.tokens(c).size() == 0) continue;
+        source.read(corpus.panel()->step(c), draws);
+        (source.frame ? frames : of_score).error.add(draws, source.averaged);
+      }
+    }
+  };
+  corpus.reduce(add_own, score.error, trend.error, frames.error);
+  return {score, trend, frames};
 }
 
 /// The mean of `value(point)` over the curves named `quantity`, where R-hat could be computed.
@@ -128,11 +182,6 @@ inline double share_below_rhat(std::span<const Curve> curves, std::string_view q
                                double bound, const Corpus& corpus) {
   return mean_over_points(
       curves, quantity, [&](const CurvePoint& p) { return p.rhat < bound ? 1 : 0; }, corpus);
-}
-
-inline double mean_ess(std::span<const Curve> curves, std::string_view quantity,
-                       const Corpus& corpus) {
-  return mean_over_points(curves, quantity, [](const CurvePoint& p) { return p.ess; }, corpus);
 }
 
 }  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -1,16 +1,15 @@
 #pragma once
 
 #include <bayestext/corpus/panel.hpp>
+#include <bayestext/math/ranking.hpp>
 #include <bayestext/math/rng.hpp>
 #include <bayestext/math/rows.hpp>
 #include <bayestext/math/softmax.hpp>
 #include <bayestext/priors/refinement.hpp>
 
 #include <cstdint>
-#include <numeric>
 #include <span>
 #include <type_traits>
-#include <vector>
 
 namespace bayestext::inline BAYESTEXT_WIDTH {
 
@@ -23,12 +22,6 @@ struct StepShares {
   /// Whether the step has events.
   bool observed;
 };
-
-inline std::vector<Index> steps_in(Range range) {
-  std::vector<Index> steps(range.size());
-  std::ranges::iota(steps, range.begin);
-  return steps;
-}
 
 /// Calls `visit(i, shares)` for each of `steps`, which rise and may lie past the data's end. What
 /// the sampler does not hold, such as eta in an empty step, is drawn given what it does. The series

@@ -5,6 +5,7 @@
 #include <bayestext/events/new_events.hpp>
 #include <bayestext/io/table_writer.hpp>
 
+#include <algorithm>
 #include <array>
 #include <span>
 #include <string>
@@ -19,6 +20,26 @@ inline void write_diagnostics(const TableTarget& path, const Convergence& conver
   for (const NamedDiagnostics& p : convergence.parameters) {
     table.end_row(p.name, p.mean, p.sd, p.mcse, p.rhat, p.bulk_ess, p.tail_ess,
                   p.converged() ? 1 : 0);
+  }
+  table.finish();
+}
+
+/// `component name share lower upper stability`: each component's share of all tokens, with its
+/// central interval over the chains that found it.
+inline void write_overall_shares(const TableTarget& path, const PooledFit& fit,
+                                 double interval = 0.9) {
+  TableWriter table(path, '\t', 5);
+  table.end_row("component", "name", "share", "lower", "upper", "stability");
+  const Eigen::ArrayXd shares = fit.posterior().overall_shares();
+  for (Index k = 0; const double share : shares) {
+    const Draws draws = fit.overall_share_draws(k);
+    std::vector<double> sorted(draws.data(), draws.data() + draws.size());
+    std::ranges::sort(sorted);
+    if (sorted.empty()) sorted = {not_available};
+    table.end_row(k, fit.posterior().name(k), share,
+                  std::min(quantile(sorted, (1 - interval) / 2), share),
+                  std::max(quantile(sorted, (1 + interval) / 2), share), fit.stability[k]);
+    ++k;
   }
   table.finish();
 }

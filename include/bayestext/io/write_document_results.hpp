@@ -6,6 +6,7 @@
 #include <bayestext/documents/component_terms.hpp>
 #include <bayestext/documents/document_summaries.hpp>
 #include <bayestext/documents/inferrer.hpp>
+#include <bayestext/documents/topic_comparison.hpp>
 #include <bayestext/io/write_results.hpp>
 #include <bayestext/models/guidance.hpp>
 
@@ -39,14 +40,29 @@ inline void write_phrases(const TableTarget& path, const Posterior& posterior,
   table.finish();
 }
 
-/// `component name share coherence exclusivity`
+/// `component name share coherence exclusivity stability`. The last is a `PooledFit`'s, if any.
 inline void write_quality(const TableTarget& path, const Posterior& posterior,
-                          std::span<const ComponentQuality> quality) {
+                          std::span<const ComponentQuality> quality,
+                          const Eigen::ArrayXd& stability = {}) {
   const Eigen::ArrayXd shares = posterior.overall_shares();
   TableWriter table(path, '\t', 5);
-  table.end_row("component", "name", "share", "coherence", "exclusivity");
+  table.end_row("component", "name", "share", "coherence", "exclusivity", "stability");
   for (Index k = 0; k < posterior.components(); ++k) {
-    table.end_row(k, posterior.name(k), shares[k], quality[k].coherence, quality[k].exclusivity);
+    table.end_row(k, posterior.name(k), shares[k], quality[k].coherence, quality[k].exclusivity,
+                  k < stability.size() ? stability[k] : not_available);
+  }
+  table.finish();
+}
+
+/// `topics log_likelihood_per_token difference standard_error tokens coherence exclusivity
+/// stability chosen`
+inline void write_topic_comparison(const TableTarget& path, const TopicComparison& comparison) {
+  TableWriter table(path);
+  table.end_row("topics", "log_likelihood_per_token", "difference", "standard_error", "tokens",
+                "coherence", "exclusivity", "stability", "chosen");
+  for (Index i = 0; const auto& [topics, score, gap, error, quality, stability] : comparison.rows) {
+    table.end_row(topics, score, gap, error, comparison.tokens, quality.coherence,
+                  quality.exclusivity, stability, i++ == comparison.chosen ? 1 : 0);
   }
   table.finish();
 }

@@ -10,6 +10,12 @@
 
 namespace bayestext::inline BAYESTEXT_WIDTH {
 
+inline std::vector<Index> indices_in(Range range) {
+  std::vector<Index> all(range.size());
+  std::ranges::iota(all, range.begin);
+  return all;
+}
+
 /// The places of the `count` highest scores, highest first. Of equals, the earlier comes first.
 template <class Place = Index>
 std::vector<Place> highest(const Eigen::ArrayXd& scores, Index count) {

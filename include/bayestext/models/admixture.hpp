@@ -8,6 +8,8 @@
 #include <bayestext/parallel/threads.hpp>
 #include <bayestext/priors/context_prior.hpp>
 #include <bayestext/priors/dirichlet_words.hpp>
+#include <bayestext/search/free_components.hpp>
+#include <bayestext/search/search.hpp>
 #include <bayestext/sweeps/automatic.hpp>
 #include <bayestext/sweeps/refinement_check.hpp>
 #include <bayestext/sweeps/sweep.hpp>
@@ -75,15 +77,46 @@ class Admixture {
     return static_cast<double>(own + (row * corpus.vocabulary().size()));
   }
 
+  /// Spends the next `sweeps` sweeps on a search for a good mode. They are not exact. Returns
+  /// false, and does nothing, if they are too few, the chain has begun, or the model has nothing to
+  /// search.
+  [[gnu::noinline]] bool begin_search(Index sweeps) {
+    if (sweeps < 2 * detail::Search::stages || sweeps_ > 0 || assigned_ ||
+        corpus().panel() != nullptr)
+      return false;
+    detail::Search::Goal goal{detail::free_components(corpus(), prior_, words_), {}, 0, sweeps};
+    const Index searched = std::ssize(goal.components);
+    if (searched == 0) return false;
+    require_memory("the model, with its search,",
+                   bytes(corpus(), components()) + detail::Search::bytes(corpus(), searched));
+    if constexpr (requires { words_.fixed_beta(0); }) goal.beta = words_.fixed_beta(0);
+    if (searched < components()) goal.lead_in = sweeps / 6;
+    search_ = detail::Search(std::move(goal));
+    return true;
+  }
+
+  /// Whether a search is under way that the model's state does not show yet.
+  [[nodiscard]] bool is_searching() const { return search_.has_scout(); }
+
+  /// Takes what the search has found so far, and lets the priors adapt to it.
+  [[gnu::noinline]] void end_search() {
+    if (!is_searching()) return;
+    const StreamKey key = key_.child(search_stream);
+    set_assignments(search_.finish(assignments_, key, threads()));
+    for (Index round = 0; round < 10; ++round) update_priors(key.child(round), Phase::warmup);
+  }
+
   /// Redraws every assignment, then the prior's state, then the words' prior.
   [[gnu::noinline]] void sweep(Phase phase = Phase::sampling) {
     const Stopwatch watch;
     const StreamKey key = key_.child(sweeps_++);
-    redraw_assignments(key.child(0));
-    Update update(assignments_.contexts(), blocks_, key.child(1), phase, sweeps_, threads());
-    update_of(prior_, update);
-    relabel(update);
-    update_words(key.child(2), phase);
+    if (search_.scouts_at(sweeps_)) {
+      search_.sweep(sweeps_, assignments_, key, threads());
+      if (sweeps_ == search_.sweeps()) end_search();
+    } else {
+      redraw_assignments(key.child(0));
+      update_priors(key, phase);
+    }
     governor_.record(watch.seconds());
   }
 
@@ -124,6 +157,7 @@ class Admixture {
     return all;
   }
 
+  /// It takes the place of any search.
   void set_assignments(std::span<const Component> ordered) {
     require_size("the list of assignments", std::ssize(ordered), corpus().tokens());
     if (!ordered.empty())
@@ -131,6 +165,8 @@ class Admixture {
     auto next = ordered.begin();
     assignments_.assign([&](Index) { return *next++; });
     count_words();
+    assigned_ = true;
+    search_ = {};
   }
 
   /// log p(words, assignments, the prior's latent variables | hyperparameters).
@@ -217,11 +253,15 @@ class Admixture {
     std::vector<Component> ordered = assignments();
     state.spread("assignments", std::span(ordered));
     if (state.loading()) set_assignments(ordered);
+    if (state.format() < 4) return;
+    state("assigned", assigned_);
+    state.within("search", [&] { search_.state(state, assignments_, sweeps_); });
   }
 
  private:
   static constexpr Index start_stream = -1;
   static constexpr Index observer_stream = -2;
+  static constexpr Index search_stream = -3;
 
   [[nodiscard]] Corpus checked(const Corpus& corpus) const {
     if (!Divides<Sampler> && corpus.parts() > 1)
@@ -279,6 +319,13 @@ class Admixture {
     assignments_.update_ordered(threads());
   }
 
+  void update_priors(StreamKey key, Phase phase) {
+    Update update(assignments_.contexts(), blocks_, key.child(1), phase, sweeps_, threads());
+    update_of(prior_, update);
+    relabel(update);
+    update_words(key.child(2), phase);
+  }
+
   void relabel(Update& update) {
     if constexpr (!detail::lapsed::Relabel<Prior> &&
                   requires { prior_.relabel(update, words_.counts()); }) {
@@ -318,6 +365,8 @@ class Admixture {
   StreamKey key_;
   ThreadGovernor governor_;
   Index sweeps_ = 0;
+  detail::Search search_;
+  bool assigned_ = false;                    // By the user, or by a search.
   std::optional<double> log_prob_of_words_;  // If the last sweep left it.
 };
 

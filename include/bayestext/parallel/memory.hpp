@@ -46,10 +46,14 @@ inline double memory_in_use(Index threads) {
          (static_cast<double>(threads - 1) * (limited ? static_cast<double>(stack.rlim_cur) : 9e6));
 }
 
+inline bool fits_in_memory(double bytes) {
+  constexpr double surely_fits = 1e8;
+  return bytes <= surely_fits || bytes <= memory_limit();
+}
+
 /// Refuses work that cannot fit, before the system ends the program over it.
 inline void require_memory(std::string_view what, double bytes) {
-  constexpr double surely_fits = 1e8;
-  if (bytes > surely_fits && bytes > memory_limit()) {
+  if (!fits_in_memory(bytes)) {
     // What is in use differs by a few megabytes from run to run, so the figure leaves room.
     fail(what, " needs about ", std::ceil((bytes / 1e7) + 0.5) / 100,
          " GB of memory; expected at most the ", std::floor(memory_limit() / 1e7) / 100,

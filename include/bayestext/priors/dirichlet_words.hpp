@@ -58,6 +58,11 @@ class DirichletWords {
   [[nodiscard]] DirichletMultinomial& counts() { return counts_; }
   [[nodiscard]] const DirichletMultinomial& counts() const { return counts_; }
 
+  /// None if it is learned.
+  [[nodiscard]] std::optional<double> fixed_beta(Index family) const {
+    return options_.beta_per_word.at(family);
+  }
+
   /// Returns log p(words | assignments) if that came as a by-product, which saves the trace a pass.
   std::optional<double> update(Phase phase, Rng& rng, Index threads) {
     if (phase == Phase::settling) return {};

@@ -28,11 +28,16 @@ inline const Family& family_of(const std::vector<Family>& families, Index k) {
   return *std::ranges::find_if(families, [k](const Family& f) { return f.components.contains(k); });
 }
 
+inline bool is_named(const std::vector<Family>& families, Index k) {
+  const Family& family = family_of(families, k);
+  return k - family.components.begin < std::ssize(family.names);
+}
+
 /// The name that it was given, or one such as "topic_3".
 inline std::string component_name(const std::vector<Family>& families, Index k) {
   const Family& family = family_of(families, k);
-  const Index place = k - family.components.begin;
-  return place < std::ssize(family.names) ? family.names[place] : concat(family.kind, '_', k);
+  return is_named(families, k) ? family.names[k - family.components.begin]
+                               : concat(family.kind, '_', k);
 }
 
 enum class Role : std::uint8_t {

@@ -28,7 +28,7 @@ function heading() {
 function verdictSection() {
   const {convergence, finished, notes} = data.summary;
   const title = (finished ? '' : 'Stopped early. ') +
-      (convergence.converged ? 'The checks of convergence pass' : 'Not everything has converged');
+      (convergence.converged ? 'Another seed would give the same results' : 'What you can rely on');
   return html(
       'section', {id: 'verdict'},
       html(
@@ -37,14 +37,18 @@ function verdictSection() {
       html('ul', {class: 'hint'}, notes.map((note) => html('li', {}, note))));
 }
 
-function componentCard({name, kind, share, words}) {
+function componentCard({name, kind, share, stability, stable, words}) {
   const tint = kind === 'intention' ? '#f7dfb0' : '#cfe5f3';
   const rows = words.map(([word, probability]) => {
     const end = 100 * probability / (words[0][1] || 1);
     const style = `background: linear-gradient(to right, ${tint} ${end}%, transparent ${end}%)`;
     return html('div', {class: 'word', style, title: `probability ${probability}`}, word);
   });
-  return html('div', {class: 'card'}, html('h3', {}, html('span', {}, percent(share)), name), rows);
+  const mark = stability !== null &&
+      html('p', {class: stable ? 'stability' : 'stability low'},
+           `${stable ? 'stable' : 'depends on the seed'}: ${stability.toFixed(2)}`);
+  return html(
+      'div', {class: 'card'}, html('h3', {}, html('span', {}, percent(share)), name), mark, rows);
 }
 
 function componentSection() {
@@ -61,16 +65,48 @@ function componentSection() {
       'components', data.events ? 'Frames' : 'Components',
       hint(
           'Each with its share of all tokens and its most probable words. A bar shows a word\'s ' +
-          'probability beside the first.'),
+          'probability beside the first.' +
+          (data.summary.chains > 1 ?
+               ' Its stability is the share of the other chains that found it too.' :
+               '')),
       cards, more);
 }
 
+function comparisonSection() {
+  const {rows, chosen, reason} = data.summary.comparison;
+  const xs = rows.map((row) => row.topics);
+  const padded = (values) => {
+    const [low, high] = extent(values);
+    return [low - (high - low) / 10, high + (high - low) / 10];
+  };
+  const measures = Object.entries({
+    heldout: 'Held-out log likelihood per token',
+    coherence: 'Coherence',
+    exclusivity: 'Exclusivity',
+    stability: 'Stability'
+  });
+  const figures = measures.filter(([key]) => rows[0][key] !== null).map(([key, title]) => {
+    const ys = rows.map((row) => row[key]);
+    const plot =
+        new Plot({left: 80, top: 44, width: 300, height: 140}, padded(xs), padded(ys), title);
+    plot.shade(chosen, chosen, 'chosen', colour(1), 1);
+    plot.line(xs, ys, colour(0), 1.5);
+    plot.dots(xs, ys, colour(6));
+    plot.axis(xs.map((x) => [x, number(x)]));
+    return figure(`${key} by number of topics`, 400, 208, plot.node);
+  });
+  return section(
+      'comparison', 'Number of topics', hint(`${reason} Higher is better in each plot.`),
+      html('div', {class: 'traces'}, figures));
+}
+
 function traceFigure({name, rhat, ess, stride, chains}) {
-  const {sweeps, warmup} = data.summary;
+  const {sweeps, warmup, search_sweeps: search} = data.summary;
   const xs = chains[0].map((_, i) => 1 + i * stride);
   // The first sweeps are far off, and would flatten the rest.
+  const first = Math.floor(Math.max(warmup / 5, search < sweeps ? search + stride : 0) / stride);
   const [low, high] =
-      extent(chains.flatMap((chain) => chain.slice(Math.floor(warmup / stride / 5))));
+      extent(chains.flatMap((chain) => chain.slice(Math.min(first, xs.length - 1))));
   const margin = (high - low) / 20;
   const title = rhat === null ? name : `${name}: R-hat ${rhat.toFixed(2)}, ESS ${Math.round(ess)}`;
   const plot = new Plot(
@@ -93,7 +129,7 @@ function traceSection() {
   return section(
       'traces', 'Traces',
       hint(
-          'Against the sweep, with warm-up shaded. After it, chains should overlap and not drift. ' +
+          'Against the sweep, with warm-up shaded. After it, chains should not drift; those with different components lie apart. ' +
           'Of the components\' own parameters, the three with the worst R-hat are shown.'),
       html('div', {class: 'legend'}, legend),
       html('div', {class: 'traces'}, data.traces.map(traceFigure)));

@@ -15,7 +15,8 @@
 
 namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
-inline Json component_pages(const Posterior& posterior) {
+inline Json component_pages(const PooledFit& fit) {
+  const Posterior& posterior = fit.posterior();
   const Eigen::ArrayXd shares = posterior.overall_shares();
   Json all = Json::array();
   for (Index k = 0; k < shares.size(); ++k) {
@@ -26,6 +27,8 @@ inline Json component_pages(const Posterior& posterior) {
     all.push_back({{"name", posterior.name(k)},
                    {"kind", posterior.kind(k)},
                    {"share", shares[k]},
+                   {"stability", fit.stability[k]},
+                   {"stable", fit.is_stable(k)},
                    {"words", words}});
   }
   return all;
@@ -68,7 +71,7 @@ inline Json trace_pages(const PooledFit& fit, const Convergence& convergence) {
 inline std::string report_page(Json data, const Json& summary, const PooledFit& fit,
                                const Convergence& convergence) {
   data["summary"] = summary;
-  data["components"] = component_pages(fit.posterior());
+  data["components"] = component_pages(fit);
   data["traces"] = trace_pages(fit, convergence);
   const std::string json = as_text(data);
   std::string escaped;

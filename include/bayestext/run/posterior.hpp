@@ -83,6 +83,32 @@ class Posterior {
     token_sums_ += other.token_sums_;
   }
 
+  /// Gives each named component the mean of its shares in all `chains`, since a name means the same
+  /// in every mode. The other components divide the rest as they did.
+  void pool_named(std::span<const Posterior* const> chains) {
+    Eigen::ArrayXf named = Eigen::ArrayXf::Zero(components());
+    for (const Family& family : families_)
+      named.segment(family.components.begin, std::ssize(family.names)) = 1;
+    if (named.sum() == 0) return;
+    float draws = 0;
+    for (const Posterior* chain : chains) draws += static_cast<float>(chain->draws_);
+    const auto pool = [&](const auto& shares_of) -> Eigen::ArrayXf {
+      Eigen::ArrayXf mean = Eigen::ArrayXf::Zero(components());
+      for (const Posterior* chain : chains)
+        mean += static_cast<float>(chain->draws_) / draws * shares_of(*chain);
+      const Eigen::ArrayXf others = shares_of(*this) * (1 - named);
+      const float room = (mean * (1 - named)).sum();
+      return (mean * named) + (others * (others.sum() > 0 ? room / others.sum() : 0));
+    };
+    for (Index c = 0; c < shares_.rows(); ++c)
+      shares_.row(c) =
+          pool([c](const Posterior& own) -> Eigen::ArrayXf { return own.shares_.row(c); });
+    const auto overall = [](const Posterior& own) -> Eigen::ArrayXf {
+      return own.overall_shares().cast<float>();
+    };
+    token_sums_ = token_sums_.sum() * pool(overall).cast<double>();
+  }
+
   [[nodiscard]] const Corpus& corpus() const { return corpus_; }
   [[nodiscard]] Index components() const { return phi_.cols(); }
   [[nodiscard]] Index draws() const { return draws_; }

@@ -14,12 +14,16 @@ namespace bayestext::inline BAYESTEXT_WIDTH {
 /// Where a run stands, after a sweep.
 struct Progress {
   Progress() = default;
-  explicit Progress(const RunOptions& options) { follow(options); }
+  explicit Progress(const RunOptions& options) : search(Schedule(options).search()) {
+    follow(options);
+  }
 
   Index sweep = 0;
   Index sweeps = 1;
   Index warmup = 0;
   Index thin = 1;
+  /// The first sweeps, which search for a mode; 0 if the model has declined.
+  Index search = 0;
   Phase phase = Phase::sampling;
   /// The draws so far, and those of the whole run.
   Index draw = 0;
@@ -39,15 +43,24 @@ struct Progress {
     follow(RunOptions{total, warmup, thin});
   }
 
+  /// Follows a new plan, in whose warm-up all sweeps so far must lie.
+  void replan(const Schedule& plan) {
+    require_at_least("the new number of warm-up sweeps", plan.warmup(), std::max(sweep, search));
+    follow(plan);
+    draw = 0;
+  }
+
   void state(State& state) {
     state("sweep", sweep);
     state("sweeps", sweeps);
     state("warmup", warmup);
     state("thin", thin);
+    state.format() >= 4 ? state("search", search) : void(search = 0);
     state.measured("sampling_seconds", sampling_seconds);
     if (!state.loading()) return;
     follow(schedule());
     require_between("the sweep", sweep, 0, sweeps);
+    require_between("the search's sweeps", search, 0, warmup);
     draw = std::max<Index>(sweep - warmup, 0) / thin;
   }
 
@@ -87,15 +100,29 @@ Control notify(Callable& observer, const Model& model, const Progress& progress)
   }
 }
 
+template <class Model>
+bool begins_search(Model& model, Index sweeps) {
+  if constexpr (requires { model.begin_search(sweeps); }) return model.begin_search(sweeps);
+  return false;
+}
+
+/// Whether the model's state rests while a search is under way.
+template <class Model>
+bool is_searching(const Model& model) {
+  if constexpr (requires { model.is_searching(); }) return model.is_searching();
+  return false;
+}
+
 /// Takes a run on, up to the sweep `until` at most.
 template <class Model, Observer<Model>... Observers>
 void run_until(Model& model, Progress& progress, Index until, Observers&&... observers) {
   const Schedule schedule = progress.schedule();
   while (progress.sweep < std::min(until, progress.sweeps)) {
+    const Stopwatch watch;
+    if (progress.sweep == 0 && !begins_search(model, progress.search)) progress.search = 0;
     progress.phase = schedule.phase(++progress.sweep);
     progress.is_draw = schedule.is_draw(progress.sweep);
     progress.draw += progress.is_draw ? 1 : 0;
-    const Stopwatch watch;
     model.sweep(progress.phase);
     progress.sampling_seconds += watch.seconds();
     const std::array<Control, sizeof...(Observers)> answers{notify(observers, model, progress)...};

@@ -4,9 +4,14 @@
 #include <bayestext/priors/update.hpp>
 
 #include <algorithm>
+#include <cstdint>
 #include <optional>
 
 namespace bayestext::inline BAYESTEXT_WIDTH {
+
+/// How a chain gets from its random assignments to a mode: by a search in warm-up, where the model
+/// allows one, or by plain sweeps.
+enum class Start : std::uint8_t { search, random };
 
 struct RunOptions {
   /// In all, warm-up included.
@@ -15,6 +20,7 @@ struct RunOptions {
   std::optional<Index> warmup = {};
   /// After warm-up, one sweep in `thin` is a draw that summaries use. Default: 250 to 500 draws.
   std::optional<Index> thin = {};
+  Start start = Start::search;
 };
 
 /// What each sweep of a run is for. Sweeps count from 1.
@@ -26,11 +32,14 @@ class Schedule {
                                 options.warmup.value_or(sweeps_ / 2), 0, sweeps_ - 1)),
         thin_(require_between("the thinning interval",
                               options.thin.value_or(std::max<Index>(1, (sweeps_ - warmup_) / 250)),
-                              1, sweeps_ - warmup_)) {}
+                              1, sweeps_ - warmup_)),
+        search_(options.start == Start::search ? std::min<Index>(4 * warmup_ / 5, 800) : 0) {}
 
   [[nodiscard]] Index sweeps() const { return sweeps_; }
   [[nodiscard]] Index warmup() const { return warmup_; }
   [[nodiscard]] Index thin() const { return thin_; }
+  /// The first sweeps of warm-up, which a search may take.
+  [[nodiscard]] Index search() const { return search_; }
   [[nodiscard]] Index draws() const { return (sweeps_ - warmup_) / thin_; }
 
   [[nodiscard]] Phase phase(Index sweep) const {
@@ -46,6 +55,7 @@ class Schedule {
   Index sweeps_;
   Index warmup_;
   Index thin_;
+  Index search_;
 };
 
 }  // namespace bayestext::inline BAYESTEXT_WIDTH

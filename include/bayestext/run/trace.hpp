@@ -27,7 +27,8 @@ class Trace {
   template <class Model>
   void operator()(const Model& model, const Progress& progress) {
     Parameters now;
-    now.add("log_joint", model.log_joint());
+    const bool rests = is_searching(model) && !values_.empty();
+    now.add("log_joint", rests ? values_[values_.size() - columns()] : model.log_joint());
     model.report(now);
     add(std::move(now), model.corpus());
     warmup_ += progress.phase == Phase::sampling ? 0 : 1;
@@ -38,6 +39,8 @@ class Trace {
   [[nodiscard]] std::vector<std::string> names() const { return last_.names(); }
   [[nodiscard]] Index sweeps() const { return std::ssize(values_) / columns(); }
   [[nodiscard]] Index warmup() const { return warmup_; }
+
+  void count_all_as_warmup() { warmup_ = sweeps(); }
 
   /// A row for each sweep and a column for each name.
   [[nodiscard]] auto table() const {

@@ -34,7 +34,8 @@ BAYESTEXT_API std::vector<Command> commands() {
   const auto given = std::make_shared<Given>();
   OptionList resuming;
   detail::add_argument(resuming, "folder", given->path, "The --out of a fit");
-  resuming.add("sweeps", given->resume.sweeps, "A new total; warm-up and thinning stay");
+  resuming.add("sweeps", given->resume.sweeps,
+               "A new total; at twice the sweeps so far, half of it is warm-up");
   resuming.add("threads", given->resume.threads, "Default: as before");
   resuming.flag("saved-data", given->resume.saved_data,
                 "Go on with the checkpoint's data, although an input file has changed");

@@ -9,6 +9,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <iomanip>
 #include <memory>
 #include <string>
 #include <tuple>
@@ -105,21 +107,52 @@ inline void report_components(Job& job, const std::shared_ptr<const DocumentInpu
   const auto fit = job.result().fit;
   const std::vector<ComponentQuality> quality = component_quality(fit->posterior());
   job.add_table("quality.tsv", [=](const io::TableTarget& to) {
-    io::write_quality(to, fit->posterior(), quality);
+    io::write_quality(to, fit->posterior(), quality, fit->stability);
   });
-  ComponentQuality mean;
-  for (const auto& [coherence, exclusivity] : quality) {
-    mean.coherence += coherence / static_cast<double>(quality.size());
-    mean.exclusivity += exclusivity / static_cast<double>(quality.size());
-  }
+  const ComponentQuality mean = mean_quality(quality);
   job.summary()["quality"] = {{"coherence_npmi", mean.coherence},
-                              {"exclusivity", mean.exclusivity}};
+                              {"exclusivity", mean.exclusivity},
+                              {"stability", fit->stability.mean()}};
   job.add_table("phrases.tsv", [=](const io::TableTarget& to) {
     io::write_phrases(to, fit->posterior(), std::array{inputs->intentions, inputs->topics});
   });
   job.add_table("examples.tsv", [=](const io::TableTarget& to) {
     io::write_examples(to, fit->posterior(), inputs->table.texts);
   });
+}
+
+inline void report_comparison(Job& job, const TopicComparison& comparison) {
+  job.add_table("topics.tsv", [comparison](const io::TableTarget& to) {
+    io::write_topic_comparison(to, comparison);
+  });
+  const auto& [rows, best, chosen, tokens] = comparison;
+  Json& listed = job.summary()["comparison"] = {
+      {"chosen", rows[chosen].topics}, {"tokens", tokens}, {"rows", Json::array()}};
+  for (const TopicComparison::Row& row : rows) {
+    listed["rows"].push_back({{"topics", row.topics},
+                              {"heldout", row.log_likelihood_per_token},
+                              {"coherence", row.quality.coherence},
+                              {"exclusivity", row.quality.exclusivity},
+                              {"stability", row.stability}});
+    job.note(counted(row.topics, "topic"), ": held-out ", row.log_likelihood_per_token,
+             std::setprecision(2), ", coherence ", row.quality.coherence, ", exclusivity ",
+             row.quality.exclusivity,
+             std::isnan(row.stability)
+                 ? ""
+                 : concat(std::setprecision(2), ", stability ", row.stability),
+             '.');
+  }
+  const std::string reason =
+      chosen == best
+          ? concat("they predict held-out documents best",
+                   chosen + 1 == std::ssize(rows) ? ", and still more might predict better" : "")
+          : concat(std::setprecision(2),
+                   "they are the fewest that predict held-out documents within two standard errors "
+                   "of the best, ",
+                   rows[best].topics, " (lower by ", -rows[chosen].difference, ", standard error ",
+                   rows[chosen].standard_error, ')');
+  job.note("Fitted ", counted(rows[chosen].topics, "topic"), ": ", reason, '.');
+  listed["reason"] = job.result().notes.back();
 }
 
 inline void report_heldout(Job& job, const HeldOutScore& completion,

@@ -7,7 +7,6 @@
 #include <bayestext/workflow/event_inputs.hpp>
 #include <bayestext/workflow/job.hpp>
 
-#include <algorithm>
 #include <cmath>
 #include <iomanip>
 #include <memory>
@@ -75,19 +74,6 @@ inline void report_curves(Job& job, const EventCorpus& events,
   const double settled = share_below_rhat(curves, "score", converged_rhat, events.corpus);
   job.summary()["score"] = {{"unscored_share", unscored}, {"share_of_steps_converged", settled}};
   job.note("Events without a score: ", std::round(1000 * unscored) / 10, "%.");
-  if (std::isnan(settled)) return;
-  const double trend = share_below_rhat(curves, "score_trend", converged_rhat, events.corpus);
-  const double ess = mean_ess(curves, "score", events.corpus);
-  const bool converged = std::min(settled, trend) >= 0.95 && ess >= enough_ess;
-  std::string advice =
-      converged ? "Its curves have converged."
-                : "See the rhat and ess columns of curves.tsv before you rely on a step.";
-  if (!converged && job.result().fit->modes.size() > 1) advice += " The intervals span all modes.";
-  job.add_verdict(
-      concat("The score has R-hat below ", converged_rhat, " in ", std::floor(1000 * settled) / 10,
-             "% of steps (its trend: ", std::floor(1000 * trend) / 10, "%), and a mean ESS of ",
-             std::lround(ess), ". ", advice),
-      converged);
 }
 
 inline void report_impurity(Job& job, const Impurity& impurity,

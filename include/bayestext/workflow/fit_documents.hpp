@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bayestext/documents/pooled_scores.hpp>
 #include <bayestext/models/lda.hpp>
 #include <bayestext/report/document_pages.hpp>
 #include <bayestext/workflow/document_reports.hpp>
@@ -31,6 +32,7 @@ class DocumentFit {
     const Stopwatch watch;
     job_.once("inputs", *inputs_, [&] { inputs_->read(documents); });
     job_.summary()["reading_seconds"] = watch.seconds();
+    job_.set_interval(options.interval);
     report_data(job_, *inputs_, options.drop_duplicates);
     recipe_.options.topic_guidance = inputs_->topics;
     recipe_.options.intention_guidance = inputs_->intentions;
@@ -38,23 +40,32 @@ class DocumentFit {
 
   Result run() {
     const JtiOptions& model = recipe_.options;
-    const Corpus& corpus = inputs_->corpus();
     if (is_lda()) {
-      const LdaOptions options{model.topics, model.alpha_per_topic, model.topic_beta_per_word,
-                               model.topic_guidance};
-      return fit<Lda>([&](const ChainOptions& chain) { return make_lda(corpus, options, chain); });
+      return choose_and_fit<Lda>([&](const Corpus& corpus, const ChainOptions& chain) {
+        return make_lda(
+            corpus,
+            {model.topics, model.alpha_per_topic, model.topic_beta_per_word, model.topic_guidance},
+            chain);
+      });
     }
     const bool logistic = has_logistic_switch();
     job_.summary()["switch"] = logistic ? "logistic" : "beta";
     if (!logistic)
-      return fit<Jti>([&](const ChainOptions& chain) { return make_jti(corpus, model, chain); });
+      return choose_and_fit<Jti>([&](const Corpus& corpus, const ChainOptions& chain) {
+        return make_jti(corpus, model, chain);
+      });
     const LogisticGateOptions gate =
         recipe_.logistic.emplace(named_switch()).options(inputs_->intentions);
-    return fit<LogisticJti>(
-        [&](const ChainOptions& chain) { return make_logistic_jti(corpus, model, gate, chain); });
+    return choose_and_fit<LogisticJti>([&](const Corpus& corpus, const ChainOptions& chain) {
+      return make_logistic_jti(corpus, model, gate, chain);
+    });
   }
 
  private:
+  /// It reads the number of topics from the recipe.
+  template <class Model>
+  using Make = FunctionRef<Model(const Corpus&, const ChainOptions&)>;
+
   [[nodiscard]] bool is_lda() const { return options_.model.intentions == 0; }
 
   static const DocumentOptions& settled(const Documents& documents, DocumentOptions& options) {
@@ -62,7 +73,10 @@ class DocumentFit {
     if (!std::ranges::contains(document_formats(), options.format))
       fail("the format is ", io::shown(options.format), "; expected one of ",
            joined(document_formats()));
-    require_components("the number of topics", options.model.topics);
+    if (options.topics.empty()) options.topics = {options.model.topics};
+    for (const Index topics : options.topics) require_components("the number of topics", topics);
+    std::ranges::sort(options.topics);
+    options.topics.erase(std::ranges::unique(options.topics).begin(), options.topics.end());
     require_between("--interval", options.interval, 0.01, 0.999);
     return options;
   }
@@ -109,14 +123,61 @@ class DocumentFit {
   }
 
   template <class Model>
-  Result fit(FunctionRef<Model(const ChainOptions&)> make_model) {
-    std::vector<ShareIntervals> intervals = prepare(Model::bytes);
-    Chains<Model> chains = job_.chains(make_model);
-    check_names(chains.models.front().families());
+  Result choose_and_fit(Make<Model> make) {
+    require_room(options_.topics.back(), Model::bytes);
+    std::optional<TopicComparison> comparison;
+    if (options_.topics.size() > 1) comparison = compare(make);
+    recipe_.options.topics = options_.topics[comparison ? comparison->chosen : 0];
+    DocumentModel model = fit(make);
+    if (comparison) report_comparison(job_, *comparison);
+    return finish(std::move(model));
+  }
+
+  /// On the held-out file, or else on every tenth document.
+  template <class Model>
+  TopicComparison compare(Make<Model> make) {
+    const auto [training, heldout] = parts_to_compare();
+    // The checkpoint refers to its entries, which must not move.
+    trials_.reserve(options_.topics.size());
+    for (const Index topics : options_.topics) {
+      TopicTrial& trial = trials_.emplace_back(recipe_.options.topics = topics);
+      const std::string name = concat(topics, "_topics");
+      job_.once(name, trial, [&] {
+        Chains<Model> chains = chains_of(training, make);
+        std::vector<ShareIntervals> none;
+        const PooledFit fit = pool(job_.side_run(name, chains, job_.plan().run_options(), none));
+        trial.measure(fit, completion(take_priors(chains), fit, heldout));
+      });
+    }
+    return compare_topics(trials_);
+  }
+
+  [[nodiscard]] std::pair<Corpus, Corpus> parts_to_compare() const {
+    const auto parts = inputs_->heldout ? std::pair(inputs_->corpus(), *inputs_->heldout)
+                                        : hold_out_documents(inputs_->corpus());
+    Index scored = 0;
+    for (Index d = 0; d < parts.second.contexts(); ++d)
+      scored += parts.second.tokens(d).size() > 1 ? 1 : 0;
+    if (scored < 2) {
+      fail("comparing numbers of topics has ", counted(scored, "document"),
+           " to score; expected 2 or more of several terms, in a --heldout file or as every tenth "
+           "document");
+    }
+    return parts;
+  }
+
+  template <class Model>
+  DocumentModel fit(Make<Model> make) {
+    const Index topics = recipe_.options.topics;
+    inputs_->follow(Lda::placed(inputs_->corpus(), topics + options_.model.intentions));
+    std::vector<ShareIntervals> intervals = intervals_for(topics);
+    Chains<Model> chains = chains_of(inputs_->corpus(), make);
+    job_.judge_too(
+        [&](const PooledFit& fit) { return std::vector{published_named_shares(intervals, fit)}; });
     const auto fit = job_.run(chains, intervals);
+    const auto priors = take_priors(chains);
     // The pooled components are numbered as in this chain.
-    const auto prior = chains.models[fit->modes.front().chains.front()].prior();
-    chains.models.clear();
+    const auto& prior = priors[fit->best_chain()];
 
     add_tables(std::move(intervals), [prior, fit, threads = job_.threads()] {
       return label_tokens(prior, fit->posterior(), threads);
@@ -124,32 +185,68 @@ class DocumentFit {
     job_.report()["documents"] =
         document_pages(fit->posterior(), inputs_->table.texts, inputs_->documents.spans,
                        [&](Index d) { return label_document(prior, fit->posterior(), d); });
-    Inferrer inferrer(prior, fit->posterior());
     if (const auto& heldout = inputs_->heldout) {
-      const InferenceOptions options{.seed = options_.job.seed, .threads = job_.threads()};
-      report_heldout(job_, inferrer.completion(*heldout, options),
-                     inferrer.left_to_right(*heldout, options));
+      const auto left_to_right = [&](const auto& one) {
+        return one.left_to_right_by_document(*heldout, inference());
+      };
+      report_heldout(job_, completion(priors, *fit, *heldout).total(),
+                     pooled_scores(priors, *fit, left_to_right).total());
     }
-    return finish(DocumentModel(recipe_, std::move(inferrer)));
+    return {recipe_, Inferrer(prior, fit->posterior())};
   }
 
-  /// Puts the documents where the chains will want them, and checks that all fits in memory.
-  [[gnu::noinline]] std::vector<ShareIntervals> prepare(double (*model_bytes)(const Corpus&,
-                                                                              Index)) {
-    const Index components = options_.model.topics + options_.model.intentions;
+  template <class Model>
+  [[nodiscard]] Chains<Model> chains_of(const Corpus& corpus, Make<Model> make) const {
+    Chains<Model> chains =
+        job_.chains([&](const ChainOptions& chain) { return make(corpus, chain); });
+    check_names(chains.models.front().families());
+    return chains;
+  }
+
+  /// Frees the rest of the chains' memory.
+  template <class Model>
+  static std::vector<typename Model::PriorPolicy> take_priors(Chains<Model>& chains) {
+    std::vector<typename Model::PriorPolicy> priors;
+    priors.reserve(chains.size());
+    for (const Model& model : chains.models) priors.push_back(model.prior());
+    chains.models.clear();
+    return priors;
+  }
+
+  [[nodiscard]] InferenceOptions inference() const {
+    return {.seed = options_.job.seed, .threads = job_.threads()};
+  }
+
+  template <class Prior>
+  [[nodiscard]] DocumentScores completion(const std::vector<Prior>& priors, const PooledFit& fit,
+                                          const Corpus& heldout) const {
+    return pooled_scores(priors, fit, [&](const Inferrer<Prior>& one) {
+      return one.completion_by_document(heldout, inference());
+    });
+  }
+
+  /// One for each chain, or none.
+  [[nodiscard]] std::vector<ShareIntervals> intervals_for(Index topics) const {
+    const Range own{options_.intervals == IntervalsFor::all ? 0 : topics,
+                    topics + options_.model.intentions};
+    if (options_.intervals == IntervalsFor::none || own.size() == 0) return {};
+    const Index chains = job_.plan().chains();
+    std::vector all(chains, ShareIntervals(inputs_->corpus(), own, chains));
+    return all;
+  }
+
+  [[gnu::noinline]] void require_room(Index topics, double (*model_bytes)(const Corpus&, Index)) {
+    const Index components = topics + options_.model.intentions;
+    // With the documents where the chains will want them.
     inputs_->follow(Lda::placed(inputs_->corpus(), components));
     const Corpus& corpus = inputs_->corpus();
-    const Range own{options_.intervals == IntervalsFor::all ? 0 : options_.model.topics,
-                    components};
-    std::vector<ShareIntervals> intervals;
-    if (options_.intervals != IntervalsFor::none && own.size() > 0)
-      intervals.emplace_back(corpus, own, options_.job.chains);
+    const auto chain_bytes = [&] {
+      const std::vector<ShareIntervals> intervals = intervals_for(topics);
+      return model_bytes(corpus, components) + (intervals.empty() ? 0 : intervals.front().bytes());
+    };
     job_.require_room(
-        corpus, components,
-        model_bytes(corpus, components) + (intervals.empty() ? 0 : intervals.front().bytes()),
+        corpus, components, chain_bytes,
         static_cast<double>(corpus.tokens() * Index{sizeof(TokenLabel) + sizeof(TextSpan)}));
-    if (!intervals.empty()) intervals.resize(options_.job.chains, intervals.front());
-    return intervals;
   }
 
   /// Names head the columns of the tables.
@@ -198,18 +295,25 @@ class DocumentFit {
   Job job_;
   DocumentRecipe recipe_{options_.model};
   std::shared_ptr<DocumentInputs> inputs_;
+  std::vector<TopicTrial> trials_;
 };
+
+inline Result fit_documents(Documents& documents, DocumentOptions& options, const Host& host) try {
+  return DocumentFit(documents, options, host).run();
+} catch (const Stopped&) {
+  return {.finished = false};
+}
 
 }  // namespace detail
 
 BAYESTEXT_API Result lda(Documents documents, DocumentOptions options, const Host& host) {
   require_between("the number of LDA's intentions", options.model.intentions, 0, 0);
-  return detail::DocumentFit(documents, options, host).run();
+  return detail::fit_documents(documents, options, host);
 }
 
 BAYESTEXT_API Result jti(Documents documents, DocumentOptions options, const Host& host) {
   require_components("the number of intentions", options.model.intentions);
-  return detail::DocumentFit(documents, options, host).run();
+  return detail::fit_documents(documents, options, host);
 }
 
 }  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

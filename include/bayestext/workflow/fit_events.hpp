@@ -25,18 +25,20 @@ class EventFit {
         job_("events", options.job, values_, files_read(given), host),
         inputs_(options, host),
         events_(read(given)) {
-    // Frames keep improving through a long warm-up, which small data can afford.
-    job_.set_default_sweeps(events_.corpus.all_tokens() <= 100'000 ? 10'000 : 4000);
+    job_.set_interval(options.interval);
+    job_.plan().set_defaults(defaults());
     // Finds a bad number of frames, or too little memory, before any sampling.
     for (const Index frames : options.frames) {
-      const CurvePlan plan = curve_plan(frames);
+      const CurvePlan plan = curve_plan(frames, job_.plan().chains());
       // The report holds its curves several times over, as JSON and as text.
       const Index points = plan.rows() * plan.steps();
       const Index results =
           (points * Index{sizeof(CurvePoint)}) + std::min<Index>(24 * points, 50'000'000);
-      job_.require_room(events_.corpus, frames,
-                        SmoothedEvents::bytes(events_.corpus, frames) + plan.bytes(job_.draws()),
-                        static_cast<double>(results));
+      const auto chain_bytes = [&] {
+        return SmoothedEvents::bytes(events_.corpus, frames) +
+               curve_plan(frames, job_.plan().chains()).bytes(job_.longest_run().draws);
+      };
+      job_.require_room(events_.corpus, frames, chain_bytes, static_cast<double>(results));
     }
   }
 
@@ -83,23 +85,38 @@ class EventFit {
 
   [[nodiscard]] bool is_smoothed() const { return options_.kind == EventModel::smoothed; }
 
-  [[nodiscard]] CurvePlan curve_plan(Index frames) const {
-    return {events_,
-            frames,
-            options_.job.chains,
-            {scale_, inputs_.dyads(events_), options_.forecast, options_.curve_megabytes}};
+  /// Frames have many modes of about equal worth, so many short chains beat one long one.
+  [[nodiscard]] RunDefaults defaults() const {
+    if (options_.job.sweeps || events_.corpus.all_tokens() > 100'000)
+      return {.chains = 4, .work = 6400, .shortest = 1000, .longest = 4000};
+    Index chains = 20;
+    for (const Index frames : options_.frames) {
+      // Each chain needs room for 16 draws of the curves.
+      if (!options_.job.chains)
+        chains = std::clamp<Index>(curve_plan(frames, 1).draws() / 64 * 4, 4, chains);
+    }
+    return {.chains = chains, .work = 20'000, .shortest = 1000, .longest = 10'000};
+  }
+
+  [[nodiscard]] CurvePlan curve_plan(Index frames, Index chains) const {
+    CurveOptions curves{scale_, inputs_.dyads(events_), options_.forecast,
+                        options_.curve_megabytes};
+    // Chains that nobody asked for share the draws, so that as many dyads get curves.
+    if (!options_.job.chains) curves.usual_draws /= chains;
+    return {events_, frames, chains, curves};
   }
 
   void fit_and_report(Index frames) {
     events_.corpus = SmoothedEvents::placed(events_.corpus, frames);
-    const Index count = options_.job.chains;
-    std::vector curves(count, CurveDraws(curve_plan(frames)));
+    const Index count = job_.plan().chains();
+    std::vector curves(count, CurveDraws(curve_plan(frames, count)));
     std::vector<NewEvents> heldout;
     std::vector<Impurity> impurity;
     std::vector<ConflictDraws> conflict;
     if (inputs_.heldout) heldout.resize(count, NewEvents(events_, *inputs_.heldout));
     if (scale_) impurity.resize(count, Impurity(*scale_));
     if (cases_) conflict.resize(count, ConflictDraws(*cases_, is_smoothed()));
+    job_.judge_too([&](const PooledFit& fit) { return published_curves(curves, fit); });
     with_chains(events_, frames, count,
                 [&](auto& chains) { job_.run(chains, curves, heldout, impurity, conflict); });
 
@@ -133,9 +150,10 @@ class EventFit {
       NewEvents& result = compared_.emplace_back(frames, NewEvents(training, heldout)).second;
       const std::string name = concat(frames, "_frames");
       job_.once(name, result, [&] {
-        std::vector scores(options_.job.chains, result);
-        with_chains(training, frames, std::ssize(scores),
-                    [&](auto& chains) { job_.side_run(name, chains, job_.run_options(), scores); });
+        std::vector scores(job_.plan().chains(), result);
+        with_chains(training, frames, std::ssize(scores), [&](auto& chains) {
+          job_.side_run(name, chains, job_.plan().run_options(), scores);
+        });
         result = merged(scores);
       });
     }
@@ -146,9 +164,9 @@ class EventFit {
     EventCorpus training = make_event_corpus(past, options_.step);
     training.corpus = SmoothedEvents::placed(training.corpus, frames);
     // For the same work, several short chains forecast better than one long one: they span modes.
-    std::vector<FinalStates> states(std::max<Index>(options_.job.chains, 4));
-    const Index sweeps =
-        std::max<Index>(job_.run_options().sweeps * options_.job.chains / std::ssize(states), 1);
+    std::vector<FinalStates> states(std::max<Index>(options_.job.chains.value_or(4), 4));
+    const Index sweeps = std::max<Index>(
+        job_.plan().run_options().sweeps * job_.plan().chains() / std::ssize(states), 1);
     std::vector<Fit> fits;
     with_chains(training, frames, std::ssize(states), [&](auto& chains) {
       fits = job_.side_run("backtest", chains, {.sweeps = sweeps}, states);

@@ -35,6 +35,9 @@ class Snapshots {
     }
   };
 
+  /// So a longer warm-up leaves them as they are.
+  static constexpr bool watches_warmup = true;
+
   Snapshots(Corpus heldout, Index every, std::function<void(std::string_view)> say = {})
       : heldout_(std::move(heldout)), every_(every), say_(std::move(say)) {}
 
@@ -132,6 +135,7 @@ Result fit_bars(PixelOptions& options, const Host& host, Corpus (*draw)(Rng&, In
     fit.thin = fit.thin.value_or(std::clamp<Index>(*fit.sweeps - *fit.warmup, 1, 10));
   }
   Job job("pixels", fit, values_of(named(options)), {}, host);
+  job.plan().set_defaults({.chains = 1, .shortest = 1000, .longest = 1000});
   Corpus corpus;
   Corpus heldout;
   Rng rng(fit.seed);
@@ -143,7 +147,7 @@ Result fit_bars(PixelOptions& options, const Host& host, Corpus (*draw)(Rng&, In
   auto chains = job.chains([&](const ChainOptions& chain) { return make_model(joined, chain); });
   // Only the first chain is pictured, and a very long run in at most 1,000 pictures.
   std::vector snapshots(chains.size(), Snapshots(heldout, 0));
-  const Index every = 10 * (((job.run_options().sweeps - 1) / 10'000) + 1);
+  const Index every = 10 * (((job.plan().run_options().sweeps - 1) / 10'000) + 1);
   snapshots.front() = {heldout, every, options.handout_priors ? host.on_message : nullptr};
   const PooledFit& result = *job.run(chains, snapshots);
   job.add_table("documents.tsv", [fitted = job.result().fit](const io::TableTarget& to) {
@@ -152,8 +156,7 @@ Result fit_bars(PixelOptions& options, const Host& host, Corpus (*draw)(Rng&, In
   add_pictures(job, result, snapshots.front());
   job.report()["pixels"] = pixel_pages(result.posterior(), snapshots.front());
   report_bars(job, result.posterior());
-  const Inferrer inferrer(chains.models[result.modes.front().chains.front()].prior(),
-                          result.posterior());
+  const Inferrer inferrer(chains.models[result.best_chain()].prior(), result.posterior());
   job.add_heldout(inferrer.completion(heldout, {.threads = job.threads()}), "document completion");
   job.summary()["heldout"]["query_sampler_perplexity"] =
       inferrer.query_sampler(heldout, {.threads = job.threads()}).perplexity();

@@ -9,9 +9,11 @@
 #include <bayestext/workflow/checkpoint.hpp>
 #include <bayestext/workflow/notes.hpp>
 #include <bayestext/workflow/output.hpp>
+#include <bayestext/workflow/run_plan.hpp>
 
 #include <algorithm>
 #include <format>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -34,23 +36,28 @@ class Job : public Output {
                host),
         options_(options),
         values_(as_json(values)),
+        plan_(options),
         checkpoint_(command, values, options, folder(), inputs, host) {
     require_between("the number of top words", options.top_words, 1, limits::words);
     summary()["dropped_rows"] = Json::object();
+    const bool saved = checkpoint_.keep("plan", [this](State& state) { plan_.state(state); });
+    if (options.resume && !saved) plan_.follow_earlier_format();
   }
 
   [[nodiscard]] Index threads() const { return threads_or_all(options_.threads); }
   [[nodiscard]] Json& report() { return report_; }
-  [[nodiscard]] RunOptions run_options() const {
-    return {options_.sweeps.value_or(default_sweeps_), options_.warmup, options_.thin};
-  }
-  void set_default_sweeps(Index sweeps) { default_sweeps_ = sweeps; }
+  [[nodiscard]] RunPlan& plan() { return plan_; }
+  [[nodiscard]] const RunPlan& plan() const { return plan_; }
 
-  /// The draws of the main fit.
-  [[nodiscard]] Index draws() const {
-    Progress progress(run_options());
-    if (const auto total = checkpoint_.sweeps()) progress.set_sweeps(*total);
-    return progress.draws;
+  /// The probability within the intervals of the overall shares.
+  void set_interval(double interval) { interval_ = interval; }
+
+  /// The main fit at its longest.
+  [[nodiscard]] Progress longest_run() const {
+    Progress progress(plan_.run_options());
+    if (const auto total = checkpoint_.sweeps() ? checkpoint_.sweeps() : plan_.cap())
+      progress.set_sweeps(*total);
+    return progress;
   }
 
   /// Calls `make` to fill `result`, unless an earlier process has saved it.
@@ -63,33 +70,50 @@ class Job : public Output {
     checkpoint_.keep(name, describe);
   }
 
-  /// For the whole job. `chain_bytes` is for one chain's model and observers, and `result_bytes`
-  /// for what is made of the observers in the end.
-  void require_room(const Corpus& corpus, Index components, double chain_bytes,
-                    double result_bytes) const {
-    // A run without a real end is one that the user means to stop.
-    const Index traced =
-        std::min<Index>(checkpoint_.sweeps().value_or(run_options().sweeps), 100'000);
-    const auto trace = static_cast<double>(traced * (components + 16) * Index{sizeof(double)});
-    const Index chains =
-        require_between("the number of chains", options_.chains, 1, limits::chains);
-    const double sampling = static_cast<double>(chains) *
-                            (chain_bytes + Posterior::bytes(corpus, components) + (2 * trace));
-    // Aligning chains takes three tables of doubles the size of phi, and the saved model one of
-    // floats.
-    const auto cells = static_cast<double>(
-        components * (corpus.vocabulary().size() + (chains > 1 ? components : 0)));
-    constexpr double report_and_buffers = 2e7;
-    const double results = ((chains > 1 ? 24 : 8) * cells) + result_bytes + report_and_buffers;
+  /// For the whole job. `chain_bytes()` is for one of the plan's chains with its observers, and
+  /// `result_bytes` for what is made of those in the end. If memory is short, the plan shrinks.
+  void require_room(const Corpus& corpus, Index components, FunctionRef<double()> chain_bytes,
+                    double result_bytes) {
+    const bool has_search = corpus.panel() == nullptr && longest_run().search > 0;
+    const auto needed = [&] {
+      // A run without a real end is one that the user means to stop.
+      const Index traced = std::min<Index>(longest_run().sweeps, 100'000);
+      // With the 256 draws of the overall shares.
+      const auto trace =
+          static_cast<double>((traced + 128) * (components + 16) * Index{sizeof(double)});
+      const double search =
+          has_search && plan_.searches() ? bayestext::detail::Search::bytes(corpus, components) : 0;
+      const double posterior = Posterior::bytes(corpus, components);
+      const Index chains = plan_.chains();
+      // The early verdict works on a copy of the posterior, once the search is over.
+      const double sampling =
+          static_cast<double>(chains) *
+          (chain_bytes() + posterior + std::max(search, plan_.cap() && chains > 1 ? posterior : 0) +
+           (2 * trace));
+      // Aligning chains takes three tables of doubles the size of phi, and the saved model one of
+      // floats.
+      const auto cells = static_cast<double>(
+          components * (corpus.vocabulary().size() + (chains > 1 ? components : 0)));
+      constexpr double report_and_buffers = 2e7;
+      const double results = ((chains > 1 ? 24 : 8) * cells) + result_bytes + report_and_buffers;
+      return memory_in_use(threads()) + (1.15 * (sampling + results));
+    };
+    const Index wanted = plan_.chains();
+    const bool searched = plan_.searches();
+    while (host().any(!fits_in_memory(needed())) && plan_.economise(has_search)) {
+    }
+    if (plan_.chains() < wanted)
+      note("Memory allows ", counted(plan_.chains(), "chain"), " in place of ", wanted, '.');
+    if (plan_.searches() != searched) note("Memory allows no search, so the start is random.");
     require_memory(concat("a fit of ", components, " components to ", corpus.all_contexts(),
                           " contexts and ", corpus.vocabulary().size(), " words",
-                          chains > 1 ? concat(", in ", chains, " chains,") : ""),
-                   memory_in_use(threads()) + (1.15 * (sampling + results)));
+                          plan_.chains() > 1 ? concat(", in ", plan_.chains(), " chains,") : ""),
+                   needed());
   }
 
   template <class Make>
   [[nodiscard]] auto chains(const Make& make, std::optional<Index> count = {}) const {
-    return make_chains(count.value_or(options_.chains),
+    return make_chains(count.value_or(plan_.chains()),
                        {.seed = options_.seed, .threads = options_.threads}, make);
   }
 
@@ -97,25 +121,24 @@ class Job : public Output {
   template <class Model, class... ObserverLists>
   std::vector<Fit> side_run(const std::string& name, Chains<Model>& chains,
                             const RunOptions& options, ObserverLists&... observers) {
-    std::vector<Fit> fits = run_stage(name, options, {}, chains, observers...);
+    std::vector<Fit> fits = run_stage(name, options, false, chains, observers...);
     if (stopped_) throw Stopped();
     return fits;
+  }
+
+  /// Says what else the main fit publishes, for its verdict. Only `run` calls it.
+  void judge_too(std::function<std::vector<Published>(const PooledFit&)> results) {
+    published_ = std::move(results);
   }
 
   /// The main fit: samples, pools, judges convergence and writes the common tables.
   template <class Model, class... ObserverLists>
   std::shared_ptr<const PooledFit> run(Chains<Model>& chains, ObserverLists&... observers) {
     const Index threads_each = chains.models.front().threads();
-    std::vector<Fit> fits =
-        run_stage("fit", run_options(), checkpoint_.sweeps(), chains, observers...);
+    std::vector<Fit> fits = run_stage("fit", plan_.run_options(), true, chains, observers...);
     summarise(fits, std::min(chains.side_by_side, chains.size()), threads_each);
     pool_and_judge(std::move(fits));
     return result().fit;
-  }
-
-  void add_verdict(const std::string& sentence, bool converged) {
-    convergence_.verdict.push_back(sentence);
-    convergence_.converged = convergence_.converged && converged;
   }
 
   void add_heldout(const HeldOutScore& score, const std::string& method) {
@@ -132,8 +155,15 @@ class Job : public Output {
   /// Adds the summary and the report, and puts the result in place.
   [[gnu::noinline]] Result finish() {
     const PooledFit& fit = *result().fit;
+    Json gaps = Json::object();
+    for (const Published& own : convergence_.results) {
+      if (fit.chains() > 1) gaps[own.name] = own.error.gap();
+    }
     summary()["convergence"] = {{"converged", convergence_.converged},
                                 {"modes", fit.modes.size()},
+                                {"best_chain", fit.best_chain() + 1},
+                                {"stable_components", (fit.stability >= stable_from).count()},
+                                {"seed_gaps", gaps},
                                 {"verdict", convergence_.verdict}};
     summary()["finished"] = result().finished;
     summary()["options"] = values_;
@@ -144,48 +174,73 @@ class Job : public Output {
     summary()["total_seconds"] = watch_.seconds();
     host().describe(summary());
     result().verdict = convergence_.verdict;
-    result().overview = overview_of(fit.posterior());
+    result().overview = overview_of(fit);
     return Output::finish();
   }
 
  private:
   template <class Model, class... ObserverLists>
-  std::vector<Fit> run_stage(const std::string& name, const RunOptions& options,
-                             std::optional<Index> total, Chains<Model>& chains,
-                             ObserverLists&... observers) {
+  std::vector<Fit> run_stage(const std::string& name, const RunOptions& options, bool is_main,
+                             Chains<Model>& chains, ObserverLists&... observers) {
     std::vector<Fit> fits = start_fits(chains, options);
+    const Progress& progress = fits.front().progress;
     const auto describe = [&](State& state) {
       state("chains", std::span(chains.models));
       state("fits", std::span(fits));
       [[maybe_unused]] Index place = 0;
       (state(concat("observers_", place++), std::span(observers)), ...);
     };
-    drive(name, fits.front().progress, describe,
+    const std::optional<Index> total = is_main ? checkpoint_.sweeps() : std::nullopt;
+    const auto load = [&, ... blank = total ? observers : ObserverLists()] {
+      checkpoint_.keep("running/" + name, describe);
+      const auto renewed = total ? plan_.renewed(progress, *total) : std::nullopt;
+      if (!renewed) return;
+      for (Index i = 0; i < chains.size(); ++i) renew_warmup(chains.models[i], fits[i], *renewed);
+      (start_anew(observers, blank), ...);
+    };
+    drive(name, fits, is_main && !total ? plan_.cap() : std::nullopt, load,
           [&](Index until) { continue_fits(chains, fits, {total, until}, observers...); });
     for (Index i = 0; i < chains.size(); ++i) ensure_draw(chains.models[i], fits[i]);
     return fits;
   }
 
+  template <class Observer>
+  static void start_anew(std::vector<Observer>& observers, const std::vector<Observer>& blank) {
+    if constexpr (!requires { Observer::watches_warmup; }) observers = blank;
+  }
+
+  [[nodiscard]] bool is_good(const std::vector<Fit>& fits) const {
+    if (fits.size() == 1) return false;
+    const PooledFit fit = pool(fits);
+    return Verdict(fit, published_(fit)).is_good();
+  }
+
   /// Takes all chains forward in short slices. Between slices they stand at the same sweep, and
   /// that is where the run is shown, saved or stopped.
-  [[gnu::noinline]] void drive(const std::string& name, const Progress& progress,
-                               FunctionRef<void(State&)> describe,
+  [[gnu::noinline]] void drive(const std::string& name, std::vector<Fit>& fits,
+                               std::optional<Index> cap, FunctionRef<void()> load,
                                FunctionRef<void(Index)> advance) {
+    const Progress& progress = fits.front().progress;
     const auto asked_to_stop = [&] {
       return host().any(host().should_stop && host().should_stop());
     };
-    static_cast<void>(draws());
+    static_cast<void>(longest_run());
     stopped_ = asked_to_stop();
     // An earlier checkpoint goes only now that the inputs and options have proved good.
     if (!std::exchange(begun_, true)) checkpoint_.save();
-    checkpoint_.keep("running/" + name, describe);
+    load();
     advance(progress.sweep);
     for (Index slice = 1; !progress.finished();) {
       const Stopwatch watch;
       advance(progress.sweep + slice);
       slice = host().any(watch.seconds() >= std::min(0.15, checkpoint_.due_in())) ? (slice + 1) / 2
                                                                                   : 2 * slice;
-      if (host().on_progress) host().on_progress(name, progress);
+      if (cap && progress.finished() && progress.sweeps < *cap && !is_good(fits)) {
+        for (Fit& fit : fits) fit.progress.set_sweeps(*cap);
+      }
+      Progress shown = progress;
+      if (cap && !progress.finished()) shown.set_sweeps(std::max(*cap, progress.sweeps));
+      if (host().on_progress) host().on_progress(name, shown);
       stopped_ = asked_to_stop() || stopped_;
       if (stopped_ || progress.finished() || host().any(checkpoint_.due_in() <= 0))
         checkpoint_.save();
@@ -212,6 +267,7 @@ class Job : public Output {
              {"chains", fits.size()},
              {"sweeps", first.progress.sweep},
              {"warmup", first.trace.warmup()},
+             {"search_sweeps", first.progress.search},
              {"draws", first.posterior.draws()},
              {"threads", side_by_side * threads_each},
              {"sampling_seconds", seconds},
@@ -224,9 +280,13 @@ class Job : public Output {
 
   [[gnu::noinline]] void pool_and_judge(std::vector<Fit> fits) {
     const auto fit = result().fit = std::make_shared<const PooledFit>(pool(std::move(fits)));
-    convergence_ = assess_convergence(*fit);
+    convergence_ = assess_convergence(*fit, published_(*fit));
+    published_ = {};
     add_table("components.tsv", [fit, top = options_.top_words](const io::TableTarget& to) {
       io::write_components(to, fit->posterior(), top);
+    });
+    add_table("shares.tsv", [fit, interval = interval_](const io::TableTarget& to) {
+      io::write_overall_shares(to, *fit, interval);
     });
     add_table("trace.csv", [fit](const io::TableTarget& to) { io::write_traces(to, fit->traces); });
     add_table("diagnostics.tsv", [judged = convergence_](const io::TableTarget& to) {
@@ -234,7 +294,10 @@ class Job : public Output {
     });
     if (fit->modes.size() == 1) return;
     add_table("modes.tsv", [fit](const io::TableTarget& to) { io::write_modes(to, *fit); });
-    convergence_.verdict.back() += " modes.tsv has each mode's top words.";
+    note("The chains found ", fit->modes.size(),
+         " different fits, whose top words are in modes.tsv. The components are those of the best, "
+         "chain ",
+         fit->best_chain() + 1, '.');
   }
 
   static Json as_json(const OptionValues& all) {
@@ -250,7 +313,8 @@ class Job : public Output {
     return options;
   }
 
-  static std::vector<std::string> overview_of(const Posterior& posterior) {
+  static std::vector<std::string> overview_of(const PooledFit& fit) {
+    const Posterior& posterior = fit.posterior();
     std::vector<std::string> lines;
     const Eigen::ArrayXd shares = posterior.overall_shares();
     for (Index k = 0; k < posterior.components(); ++k) {
@@ -260,14 +324,21 @@ class Job : public Output {
       }
       // Users' text must not steer the terminal.
       std::ranges::replace_if(words, [](unsigned char c) { return c < ' '; }, ' ');
-      lines.push_back(std::format("{:<14}{:5.1f}%{}", posterior.name(k), 100 * shares[k], words));
+      const std::string stability =
+          fit.chains() > 1 ? std::format("  stability {:.2f}", fit.stability[k]) : "";
+      lines.push_back(
+          std::format("{:<14}{:5.1f}%{}{}", posterior.name(k), 100 * shares[k], stability, words));
     }
     return lines;
   }
 
   JobOptions options_;
   Json values_;
-  Index default_sweeps_ = RunOptions().sweeps;
+  RunPlan plan_;
+  double interval_ = 0.9;
+  std::function<std::vector<Published>(const PooledFit&)> published_ = [](const PooledFit&) {
+    return std::vector<Published>();
+  };
   Stopwatch watch_;
   Checkpoint checkpoint_;
   bool begun_ = options_.resume;

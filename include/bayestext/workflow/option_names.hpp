@@ -38,12 +38,16 @@ inline std::vector<std::string> document_formats() {
   return {"table", "mallet", "tokens", "uci", "ldac", "mm"};
 }
 
-inline void add_job(OptionList& list, JobOptions& job, const char* sweeps_help) {
+inline void add_job(OptionList& list, JobOptions& job, const char* sweeps_help,
+                    const char* chains_help =
+                        "Independent runs, which show what depends on the seed (default: 4)") {
   add_output(list, job.out, job.overwrite);
   list.add("sweeps", job.sweeps, sweeps_help);
-  list.add("chains", job.chains, "Use 4 to check convergence and look for other modes");
+  list.add("chains", job.chains, chains_help);
+  list.choice("start", job.start, {"search", "random"},
+              "search looks for good topics in warm-up; frames always start at random");
   list.add("warmup", job.warmup, "Sweeps that are not averaged (default: half)");
-  list.add("thin", job.thin, "Average one sweep in this many (default: 250 to 500 draws)");
+  list.add("thin", job.thin, "Average one sweep in this many (default: by the run's length)");
   list.add("threads", job.threads, threads_help);
   list.add("seed", job.seed, seed_help);
   list.word_limit("top-words", job.top_words,
@@ -112,8 +116,11 @@ inline OptionList named(std::vector<std::string>& files, DocumentOptions& option
   OptionList list;
   add_argument(list, "files", files,
                "Documents: tables with the columns id and text, or folders of .txt files");
-  list.add("topics", options.model.topics, "Number of topics").required = true;
-  add_job(list, options.job, "In all, warm-up included (default: 1000)");
+  list.add("topics", options.topics, "Number of topics; 10,20,40 compares them and fits one")
+      .required = true;
+  list.back().kind = Option::Kind::comma_list;
+  add_job(list, options.job,
+          "Of each chain, warm-up included (default: until the verdict is good, or 720)");
   list.choice("format", options.format, document_formats(), format_help);
   add_encoding(list, options.encoding);
   list.flag("header", options.columns.header, header_help);
@@ -150,7 +157,8 @@ inline OptionList named(std::vector<std::string>& files, EventFitOptions& option
       .required = true;
   list.back().kind = Option::Kind::comma_list;
   add_job(list, options.job,
-          "In all, warm-up included (default: 10000, or 4000 above 100000 events)");
+          "Of each chain, warm-up included (default: until the verdict is good, or 1000 and up)",
+          "Independent runs to pool (default: 20, or 4 with --sweeps or above 100000 events)");
   list.choice("format", options.file.format, {"table", "acl", "icews", "gdelt", "keds", "polecat"},
               format_help);
   add_encoding(list, options.file.read.encoding);

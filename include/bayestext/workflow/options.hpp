@@ -5,6 +5,7 @@
 #include <bayestext/io/read_documents.hpp>
 #include <bayestext/io/read_events.hpp>
 #include <bayestext/models/jti.hpp>
+#include <bayestext/run/schedule.hpp>
 #include <bayestext/text/text.hpp>
 
 #include <cstdint>
@@ -20,9 +21,10 @@ struct JobOptions {
   /// The folder for tables, report and checkpoint. Without one, results stay in memory.
   std::string out = {};
   bool overwrite = false;
-  /// As in `RunOptions`, but the default for sweeps depends on the model and the data.
+  /// As in `RunOptions`. Without `sweeps`, it runs until the verdict is good, or up to a cap.
   std::optional<Index> sweeps = {}, warmup = {}, thin = {};
-  Index chains = 1;
+  /// Default: 4, or up to 20 for events.
+  std::optional<Index> chains = {};
   std::uint64_t seed = 1;
   Index threads = 0;
   /// Rows for each component in the table of components.
@@ -35,6 +37,7 @@ struct JobOptions {
   /// For that: a new total of sweeps, and whether to go on although an input file has changed.
   std::optional<Index> total_sweeps = {};
   bool saved_data = false;
+  Start start = Start::search;
 };
 
 /// Files of documents, a table with a column of texts, or a corpus whose terms are ready.
@@ -83,6 +86,8 @@ struct DocumentOptions {
   double interval = 0.9;
   /// Default: for JTI.
   std::optional<bool> token_labels = {};
+  /// In place of `model.topics`: these are compared on held-out documents, and one is fitted.
+  std::vector<Index> topics = {};
 };
 
 /// Files of events, or a log.
@@ -132,7 +137,8 @@ struct InferOptions {
 };
 
 struct PixelOptions {
-  JobOptions job = {};
+  /// The pictures would stand still during a search.
+  JobOptions job = {.start = Start::random};
   bool handout_priors = false;
   bool lda = false;
 };

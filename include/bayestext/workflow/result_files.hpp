@@ -28,7 +28,8 @@ inline std::vector<std::string> fit_files(const std::string& command, const Json
   const auto add_if = [&](bool written, const char* name) {
     if (written) names.emplace_back(name);
   };
-  add_if(option("chains", 1) != 1, "modes.tsv");
+  add_if(option("chains") != 1, "modes.tsv");
+  add_if(options.contains("start"), "shares.tsv");
   if (command == "events") {
     names.insert(names.end(), {"contexts.tsv", "curves.tsv"});
     add_if(options.contains("heldout"), "heldout.tsv");
@@ -47,6 +48,7 @@ inline std::vector<std::string> fit_files(const std::string& command, const Json
     add_if(text && option("token-labels", jti) != false, "tokens.tsv");
     add_if(options.contains("group-column"), "groups.tsv");
     add_if(options.contains("seeds"), "seeds.tsv");
+    add_if(option("topics").is_array(), "topics.tsv");
   }
   return names;
 }

@@ -1,0 +1,153 @@
+#pragma once
+
+#include <bayestext/corpus/placement.hpp>
+#include <bayestext/search/scout.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+#include <utility>
+#include <vector>
+
+namespace bayestext::inline BAYESTEXT_WIDTH::detail {
+
+/// Looks for a good mode in a model's first sweeps. From a random start, Gibbs sampling splits
+/// large topics and fuses small ones. So a scout starts with spare components and a smooth word
+/// prior, merges down, and twice splits and merges again. The model then takes over its
+/// assignments.
+class Search {
+ public:
+  struct Goal {
+    /// The model's components that the search fills, from the one that should be largest.
+    std::vector<Index> components;
+    /// Their prior per word, if it is fixed.
+    std::optional<double> beta;
+    /// The model's own sweeps come first, to give its other components their tokens.
+    Index lead_in = 0;
+    /// In all.
+    Index sweeps = 0;
+  };
+
+  /// An estimate of its memory in each process, to fill that many components.
+  static double bytes(const Corpus& corpus, Index components) {
+    const Index most = size_at(0, components);
+    const Index row = simd::vectors_for(most) * simd::bytes;
+    const Index spread = (corpus.all_tokens() * (most >= AutomaticSweep::sparse_from ? 38 : 18)) +
+                         (3 * row * corpus.all_contexts() / 2);
+    const Index own = spread / corpus.parts();
+    return static_cast<double>(own + (row * corpus.vocabulary().size()));
+  }
+
+  Search() = default;
+  explicit Search(Goal goal) : goal_(std::move(goal)) {}
+
+  /// Whether the model's sweep of that number, from 1, is the scout's.
+  [[nodiscard]] bool scouts_at(Index sweep) const {
+    return sweep > goal_.lead_in && sweep <= goal_.sweeps;
+  }
+  [[nodiscard]] Index sweeps() const { return goal_.sweeps; }
+  [[nodiscard]] bool has_scout() const { return scout_.has_value(); }
+
+  [[gnu::noinline]] void sweep(Index number, const Assignments& model, StreamKey key,
+                               Index threads) {
+    if (!scout_) send_scout(model, stage_at(number), key.child(0));
+    const Scout::Shape shape = shape_at(stage_at(number), scout_->corpus());
+    if (stage_at(number) != stage_at(std::max(number - 1, goal_.lead_in + 1)))
+      scout_->reshape(shape, key.child(1), threads);
+    if (scout_->corpus().all_tokens() > 0) scout_->sweep(key.child(2), threads);
+  }
+
+  /// Ends the search, and returns the model's new assignments in the corpus's order.
+  [[gnu::noinline]] std::vector<Component> finish(const Assignments& model, StreamKey key,
+                                                  Index threads) {
+    scout_->reshape(shape_at(stages - 1, scout_->corpus()), key, threads);
+    std::vector<Component> found = scout_->assignments_by_size();
+    std::vector<Component> all = model.in_corpus_order();
+    const std::vector<char> searched = searched_of(model);
+    const auto is_searched = [&](Component k) { return searched[k] != 0; };
+    follow_tokens(scout_->corpus(), found, std::ranges::count_if(all, is_searched));
+    for (auto next = found.begin(); Component& k : all) {
+      if (is_searched(k)) k = static_cast<Component>(goal_.components[*next++]);
+    }
+    *this = {};
+    return all;
+  }
+
+  /// For a `model` that has made `done` sweeps, and is loaded already.
+  [[gnu::noinline]] void state(State& state, const Assignments& model, Index done) {
+    state("components", goal_.components);
+    state("beta", goal_.beta);
+    state("lead_in", goal_.lead_in);
+    state("sweeps", goal_.sweeps);
+    if (state.loading()) scout_.reset();
+    if (goal_.sweeps == 0) return;
+    require_between("the search's sweeps", goal_.sweeps, done + 1, limits::sweeps);
+    require_between("the search's lead-in", goal_.lead_in, 0, goal_.sweeps - stages);
+    require_components("the number of searched components", std::ssize(goal_.components));
+    for (const Index k : goal_.components)
+      require_between("a searched component", k, 0, model.context_counts.columns() - 1);
+    if (!scouts_at(done)) return;
+    if (state.loading()) send_scout(model, stage_at(done), StreamKey(0));
+    state("scout", *scout_);
+  }
+
+  /// The scout's spare components in each stage, for each of the model's.
+  static constexpr std::array spare{3.0, 1.8, 1.0, 0.4, 0.0, 0.5, 0.0, 0.3, 0.0};
+  static constexpr Index stages = std::ssize(spare);
+
+ private:
+  /// Those of the first descent. The splits then undo a background that the data do not bear out.
+  static constexpr Index stages_with_background = 4;
+
+  /// Fewer where there are many, to keep the time and memory in bounds.
+  static Index size_at(Index stage, Index components) {
+    const auto base = static_cast<double>(std::clamp<Index>(100, components / 3, components));
+    return std::min<Index>(components + std::lround(spare[stage] * base), limits::components);
+  }
+
+  [[nodiscard]] Index stage_at(Index sweep) const {
+    return (sweep - goal_.lead_in - 1) * stages / (goal_.sweeps - goal_.lead_in);
+  }
+
+  /// The priors follow the mean counts. Much more would outweigh the data, and leave all tokens to
+  /// one component. A fixed beta is undercut, since the model's counts thin out only slowly.
+  [[nodiscard]] Scout::Shape shape_at(Index stage, const Corpus& corpus) const {
+    const auto mean_count = [&](Index at, Index rows) {
+      return static_cast<double>(corpus.all_tokens() + 1) /
+             static_cast<double>(rows * size_at(at, std::ssize(goal_.components)));
+    };
+    const Index words = corpus.vocabulary().size();
+    const Index contexts = corpus.all_contexts();
+    const double first = std::min(0.4 * mean_count(0, words), 0.15);
+    const double last =
+        goal_.beta ? *goal_.beta / 3 : std::min(0.15 * mean_count(stages - 1, words), 0.15);
+    const double beta = first * std::pow(last / first, static_cast<double>(stage) / (stages - 1));
+    const double length = static_cast<double>(corpus.all_tokens()) / static_cast<double>(contexts);
+    return {.components = size_at(stage, std::ssize(goal_.components)),
+            .alpha = std::clamp(0.3 * mean_count(stage, contexts), 1e-3, 0.1),
+            .beta = std::max(beta, limits::smallest_prior),
+            .background = stage < stages_with_background ? 0.1 * length : 0};
+  }
+
+  [[nodiscard]] std::vector<char> searched_of(const Assignments& model) const {
+    std::vector<char> searched(model.context_counts.columns());
+    for (const Index k : goal_.components) searched[k] = 1;
+    return searched;
+  }
+
+  void send_scout(const Assignments& model, Index stage, StreamKey key) {
+    Corpus corpus = model.grid.corpus();
+    if (goal_.lead_in > 0) {
+      const std::vector<char> searched = searched_of(model);
+      const std::vector<Component> all = model.in_corpus_order();
+      corpus = with_tokens(corpus, [&](Index token) { return searched[all[token]] != 0; });
+    }
+    scout_.emplace(corpus, shape_at(stage, corpus), key);
+  }
+
+  Goal goal_;
+  std::optional<Scout> scout_;
+};
+
+}  // namespace bayestext::inline BAYESTEXT_WIDTH::detail
