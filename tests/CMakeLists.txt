@@ -53,7 +53,7 @@ if(BAYESTEXT_EXAMPLES)
   add_test(NAME example_components COMMAND example_components)
   set_tests_properties(example_components PROPERTIES PASS_REGULAR_EXPRESSION "0.496278 +0.997519")
   add_test(NAME example_event_curves COMMAND example_event_curves)
-  set_tests_properties(example_event_curves PROPERTIES PASS_REGULAR_EXPRESSION "All 4 chains.*in 5 weeks")
+  set_tests_properties(example_event_curves PROPERTIES PASS_REGULAR_EXPRESSION "Rely on all the frames.*in 5 weeks")
   add_test(NAME example_event_frames COMMAND example_event_frames)
   # Over seeds, the estimate of 0.05 has a standard deviation of 0.0075. It starts at 0.01.
   set_tests_properties(example_event_frames PROPERTIES PASS_REGULAR_EXPRESSION "tau2 is about 0.0[2-9]")

@@ -3,14 +3,22 @@
 import csv
 import gzip
 import json
+import re
 import statistics
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
+
+# Each corpus's file and format.
+KOS = ("corpora/docword.kos.txt.gz", "uci")
+NIPS = ("corpora/nips.ldac.gz", "ldac")
+POSTS = ("debate/posts.csv.gz", "table")
+SPEECHES = ("corpora/state_of_the_union.csv.gz", "table")
 
 
 class Bench:
@@ -41,6 +49,25 @@ class Bench:
     def lines(self, name: str) -> list[str]:
         with gzip.open(self.data / name, "rt") as file:
             return file.read().splitlines()
+
+    def documents(self, name: str, form: str) -> list[list[int]]:
+        """A corpus as word numbers. A table's are those of LDA's terms."""
+        documents: dict[object, list[int]] = defaultdict(list)
+        if form == "ldac":
+            for number, line in enumerate(self.lines(name)):
+                for word, count in re.findall(r"(\d+):(\d+)", line):
+                    documents[number] += [int(word)] * int(count)
+        elif form == "uci":
+            for line in self.lines(name)[3:]:
+                document, word, count = map(int, line.split())
+                documents[document] += [word] * count
+        else:
+            out = self.run("lda", self.data / name, *"--topics 2 --sweeps 2 --token-labels".split())
+            numbers: dict[str, int] = {}
+            with open(out / "tokens.tsv") as file:
+                for row in csv.DictReader(file, delimiter="\t"):
+                    documents[row["id"]].append(numbers.setdefault(row["term"], len(numbers)))
+        return list(documents.values())
 
 
 def summary(out: Path) -> Any:

@@ -30,21 +30,10 @@ def autocorrelation_time(values: list[float]) -> float:
 
 
 def israel_palestine(bench: Bench) -> None:
-    lines = bench.lines("israel_palestine.acl.tsv.gz")
-    training = bench.write("training", (line for i, line in enumerate(lines, 1) if i % 10))
-    heldout = bench.write("heldout", lines[9::10])
-    model = ["--format", "acl", "--frames", 16, "--scale", bench.data / "path_scale.tsv"]
-
-    for sweeps in (4000, 10000):
-        fits = bench.fit_each_seed(
-            SEEDS, "events", training, *model, "--heldout", heldout, "--sweeps", sweeps
-        )
-        scores = (summary(out)["heldout"]["log_likelihood_per_token"] for out in fits)
-        report(f"Held-out, {sweeps} sweeps", scores)
-
-    everything = bench.data / "israel_palestine.acl.tsv.gz"
-    fits = bench.fit_each_seed(SEEDS, "events", everything, *model)
-    report("Impurity", (summary(out)["impurity"]["value"] for out in fits))
+    options = "--format acl --frames 16 --chains 1 --sweeps 10000".split()
+    fits = bench.fit_each_seed(
+        SEEDS, "events", bench.data / "israel_palestine.acl.tsv.gz", *options
+    )
     for name in ("tau2", "sigma2"):
         chains = (
             [
@@ -55,10 +44,6 @@ def israel_palestine(bench: Bench) -> None:
             for out in fits
         )
         report(f"Autocorrelation time of mean log {name}", map(autocorrelation_time, chains))
-
-    pooled = summary(bench.run("events", training, *model, "--heldout", heldout, "--chains", 4))
-    report("Held-out, 4 chains", [pooled["heldout"]["log_likelihood_per_token"]])
-    report("Share of weeks with R-hat below 1.05", [pooled["score"]["share_of_steps_converged"]])
 
 
 def lexicon(bench: Bench) -> None:
@@ -105,7 +90,7 @@ def paper_size(bench: Bench) -> None:
     counts = bench.data / "paper_dyad_month_counts.tsv.gz"
     subprocess.check_call([bench.programs / "benchmark_paper_size", counts, events])
     fits = bench.fit_each_seed(
-        (1, 2), "events", events, "--frames", 20, "--tau2-start", 1, "--sweeps", 2000
+        (1, 2), "events", events, "--frames", 20, *"--tau2-start 1 --sweeps 2000 --chains 1".split()
     )
     chains = [[float(row["tau2"]) for row in trace(out)] for out in fits]
     report("Long-run tau2", (statistics.mean(tau2[1000:]) for tau2 in chains))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from bench import summary
-from tables import Table, Timings, peak_megabytes, rewrite_page, times
+from tables import ONE_CHAIN, Table, Timings, peak_megabytes, rewrite_page, times
 
 
 class Scaling(Timings):
@@ -48,7 +48,7 @@ class Scaling(Timings):
         out = self.folder / "ranks"
         peak = peak_megabytes(
             *(self.programs / "bayestext", "events", *arguments, "--out", out),
-            *"--threads 1 --quiet --overwrite".split(),
+            *f"--threads 1 --quiet --overwrite {ONE_CHAIN}".split(),
             launcher=["mpirun", "--oversubscribe", "-n", str(ranks)],
         )
         return summary(out), peak

@@ -6,7 +6,6 @@ Build the target `benchmarks` first. Needs tomotopy, statsmodels, pandas and `ma
 import gzip
 import math
 import os
-import re
 import statistics
 import subprocess
 import time
@@ -15,9 +14,9 @@ from functools import cached_property
 
 import pandas
 import peers
-from bench import summary
+from bench import KOS, NIPS, POSTS, summary
 from peers import Corpus
-from tables import ROOT, Table, Timings, peak_megabytes, rewrite_page, times
+from tables import ONE_CHAIN, ROOT, Table, Timings, peak_megabytes, rewrite_page, times
 
 SWEEPS = 100
 # The authors' program takes these seconds a sweep, by number of frames, on a core where
@@ -30,23 +29,11 @@ AUTHORS_ESS_PER_SECOND = 0.23
 class Speed(Timings):
     @cached_property
     def corpora(self) -> dict[str, Corpus]:
-        entries = (re.findall(r"(\d+):(\d+)", line) for line in self.lines("corpora/nips.ldac.gz"))
-        nips = [
-            [int(word) for word, count in pairs for _ in range(int(count))] for pairs in entries
-        ]
-        kos: dict[int, list[int]] = defaultdict(list)
-        for line in self.lines("corpora/docword.kos.txt.gz")[3:]:
-            document, word, count = map(int, line.split())
-            kos[document] += [word] * count
-        out = self.run(
-            "lda",
-            self.data / "debate/posts.csv.gz",
-            *"--topics 2 --sweeps 2 --token-labels".split(),
-        )
-        terms = pandas.read_csv(out / "tokens.tsv", sep="\t", keep_default_na=False)
-        posts = pandas.Series(pandas.factorize(terms.term)[0]).groupby(terms.id).agg(list)
-        named = {"NIPS": nips, "KOS": list(kos.values()), "Posts": list(posts)}
-        return {name: Corpus(self.folder / name, documents) for name, documents in named.items()}
+        named = {"NIPS": NIPS, "KOS": KOS, "Posts": POSTS}
+        return {
+            title: Corpus(self.folder / title, self.documents(*file))
+            for title, file in named.items()
+        }
 
     @cached_property
     def tomotopy_ns(self) -> dict[int, float]:
@@ -164,7 +151,8 @@ class Speed(Timings):
             for size in (100, 1000):
                 corpus = self.corpora[title]
                 options = (
-                    f"--format tokens --topics {size} --sweeps 4 --threads 1 --overwrite --out"
+                    f"--format tokens --topics {size} --sweeps 4 --threads 1 {ONE_CHAIN}"
+                    " --overwrite --out"
                 )
                 ours = peak_megabytes(
                     self.programs / "bayestext",
@@ -186,7 +174,10 @@ class Speed(Timings):
             seconds = []
             for threads in (2, 1):
                 out = self.folder / f"{frames}_{threads}"
-                options = f"--frames {frames} --sweeps 120 --warmup 100 --threads {threads} --out"
+                options = (
+                    f"--frames {frames} --sweeps 120 --warmup 100 --threads {threads}"
+                    f" {ONE_CHAIN} --out"
+                )
                 peak = peak_megabytes(
                     self.programs / "bayestext", "events", self.paper_events, *options.split(), out
                 )
@@ -211,7 +202,9 @@ class Speed(Timings):
         for seed in range(1, 5):
             events = self.data / "events/israel_palestine.acl.tsv.gz"
             out = self.run(
-                "events", events, *f"--format acl --frames 16 --threads 1 --seed {seed}".split()
+                "events",
+                events,
+                *f"--format acl --frames 16 --sweeps 10000 --threads 1 --seed {seed}".split(),
             )
             facts = summary(out)
             sweep = facts["sampling_seconds"] / facts["sweeps"]

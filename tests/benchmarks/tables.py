@@ -12,6 +12,8 @@ from bench import Bench
 
 ROOT = Path(__file__).parents[2]
 
+ONE_CHAIN = "--chains 1 --start random"
+
 Table = Iterator[Sequence[object]]
 
 
@@ -30,6 +32,11 @@ class Timings(Bench):
     """A subclass has a method for each table."""
 
     seeds = range(1, 4)
+
+    def run(self, command: str, *arguments: object) -> Path:
+        """Fits have one chain and no search, so that their time is that of their sweeps."""
+        plain = ONE_CHAIN.split() if command in ("events", "lda", "jti") else []
+        return super().run(command, *arguments, *plain)
 
     def lines_of(self, program: str, *arguments: object) -> list[str]:
         command = [f"{self.programs}/benchmark_{program}", *map(str, arguments)]

@@ -22,7 +22,8 @@ TEST_CASE("the program writes curves, forecasts and evaluations, the same on any
   CHECK(summary["conflict"]["dyads"] == 2);
   CHECK(summary["options"]["forecast"] == 3);
   CHECK(summary["score"]["unscored_share"] > 0);
-  check_mentions(program.read("stdout"), {"Scale impurity", "AUC", "One-step", "Not converged"});
+  check_mentions(program.read("stdout"),
+                 {"Scale impurity", "AUC", "One-step", "the score's curves"});
 
   const auto curves = program.rows("one/curves.tsv");
   CHECK(curves[0] == Row{"source", "target", "date", "events", "quantity", "mean", "lower", "upper",

@@ -25,7 +25,7 @@ TEST_CASE("the program fits simulated events, with the same files on any number 
     CHECK(program.rows("one/contexts.tsv")[0] ==
           Row{"source", "target", "date", "events", "frame_0", "frame_1"});
     const auto trace = program.rows("one/trace.csv", ',');
-    REQUIRE(trace.size() == 21);
+    REQUIRE(trace.size() == 1 + (4 * 20));
     CHECK(Row(trace[0].begin(), trace[0].begin() + 5) ==
           Row{".chain", ".iteration", "warmup", "log_joint", "b"});
     CHECK((trace[10][2] == "1" && trace[11][2] == "0"));

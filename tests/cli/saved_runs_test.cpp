@@ -50,6 +50,25 @@ TEST_CASE("an extended run ends with the same files as an unbroken one") {
   program.refuses("resume moved --sweeps 200", 1, {"sweeps is 200", "300"});
 }
 
+TEST_CASE("a much longer resume averages only its second half") {
+  const Program program;
+  program.succeeds("simulate lda --documents 30 --length 20 --words 30 --out posts");
+  program.succeeds("simulate events --dyads 3 --weeks 30 --frames 2 --out events");
+  const std::string fit =
+      GENERATE("lda posts/texts.tsv --topics 3 --intervals all --start random",
+               "events events/events.tsv --frames 2 --start random --heldout events/events.tsv");
+  // From a warm-up of 200 on, runs begin alike.
+  program.succeeds(fit + " --sweeps 400 --out longer");
+  program.succeeds("resume longer --sweeps 500");
+  CHECK(program.json("longer/summary.json")["warmup"] == 200);
+  program.succeeds("resume longer --sweeps 1200");
+  const auto summary = program.json("longer/summary.json");
+  CHECK((summary["warmup"] == 600 && summary["draws"] == 300));
+  if (!fit.starts_with("lda")) return;  // The event model's moves tune themselves in warm-up.
+  program.succeeds(fit + " --sweeps 1200 --out whole");
+  check_same_tables(program, "whole", "longer");
+}
+
 TEST_CASE("fifty kills at random moments change no bit", "[statistical]") {
   const Program program;
   const std::string fit =
@@ -147,7 +166,7 @@ TEST_CASE("infer needs only the saved model") {
 }
 
 TEST_CASE("folders of each format version resume and infer") {
-  const auto version = GENERATE(1, 2, 3);
+  const auto version = GENERATE(1, 2, 3, 4);
   const Program program;
   std::filesystem::copy(concat(BAYESTEXT_SOURCE "/tests/saved/", version), program / "",
                         std::filesystem::copy_options::recursive);

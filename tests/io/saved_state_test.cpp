@@ -1,5 +1,6 @@
 #include "fuzz/targets.hpp"
 #include "support/check.hpp"
+#include "support/data.hpp"
 #include "support/files.hpp"
 #include "support/saved_runs.hpp"
 
@@ -49,6 +50,48 @@ TEMPLATE_TEST_CASE("a loaded run goes on to the same bits, from any sweep", "", 
   }
 }
 
+TEST_CASE("a search goes on to the same bits, from any sweep") {
+  const Scratch scratch;
+  TinySearchRun whole;
+  continue_fit(whole.model, whole.fit);
+  REQUIRE(whole.fit.progress.search == 20);
+  for (Index pause = 0; pause <= 21; ++pause) {
+    TinySearchRun first;
+    continue_fit(first.model, first.fit, {.until = pause});
+    io::save(scratch / "run", first);
+    TinySearchRun second;
+    io::load(scratch / "run", second);
+    continue_fit(second.model, second.fit);
+    CHECK((saved_bytes(second) == saved_bytes(whole)));
+  }
+}
+
+TEST_CASE("a loaded search keeps the grid that it began with") {
+  const Scratch scratch;
+  // 16,000 tokens get 8 blocks with 20 components, and 4 with 80.
+  Lda whole = make_lda(simulated_documents(200, 80, 100, 5), {20}, test_chain());
+  Lda loaded = whole;
+  REQUIRE(whole.begin_search(18) == 18);
+  while (whole.sweeps() < 10) whole.sweep(Phase::warmup);
+  io::save(scratch / "run", whole);
+  io::load(scratch / "run", loaded);
+  for (Lda* model : {&whole, &loaded}) {
+    while (model->is_searching()) model->sweep(Phase::warmup);
+  }
+  CHECK((whole.assignments() == loaded.assignments()));
+}
+
+TEST_CASE("a search that was saved in format 4 opens whole") {
+  const Scratch scratch;
+  std::filesystem::copy(BAYESTEXT_SOURCE "/tests/saved/4/search_run.bin", scratch / "old");
+  TinySearchRun run;
+  io::load(scratch / "old", run);
+  CHECK(run.model.is_searching());
+  CHECK(std::ranges::includes(arrays_in(saved_bytes(run)), arrays_in(scratch.bytes("old"))));
+  continue_fit(run.model, run.fit);
+  CHECK(run.fit.posterior.draws() == 5);
+}
+
 TEST_CASE("a file that is cut, altered, newer or of another corpus is refused by name") {
   const Scratch scratch;
   auto model = make_lda(make_corpus({"a b", "c"}), {.topics = 2});
@@ -76,7 +119,7 @@ TEST_CASE("a file that is cut, altered, newer or of another corpus is refused by
 }
 
 TEST_CASE("runs of each format version open whole") {
-  const auto version = GENERATE(1, 2, 3);
+  const auto version = GENERATE(1, 2, 3, 4);
   const auto check = [&](auto run, const std::string& name) {
     const Scratch scratch;
     std::filesystem::copy(concat(BAYESTEXT_SOURCE "/tests/saved/", version, '/', name),

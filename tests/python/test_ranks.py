@@ -31,12 +31,12 @@ ANALYSES = (
     "--chains 2 --scale scale.csv --disputes disputes.csv --heldout late.tsv --forecast 2"
     " --backtest 3 --drop-duplicates --min-word-count 3 --min-dyad-events 200"
 )
-POSTS = "posts_a.csv posts_b.csv --sweeps 30 --warmup 20 --thin 2 --group-column thread"
+POSTS = "posts_a.csv posts_b.csv --sweeps 36 --warmup 26 --thin 2 --group-column thread"
 JOBS = {
     "smoothed": f"{EVENTS} --frames 3,4 {ANALYSES}",
     "vanilla": f"{EVENTS} --frames 9 --model vanilla",
     "lda": f"lda {POSTS} --topics 5 --intervals all --chains 2 --heldout posts_a.csv",
-    "jti": f"jti {POSTS} --topics 4 --intentions 2",
+    "jti": f"jti {POSTS} --topics 3,4 --intentions 2",
     "guided": f"jti {POSTS} --topics 4 --intentions 2 --seeds english --label-column label"
     " --switch-feature position,seed",
     "sparse": "lda terms.txt terms.txt --format tokens --topics 400 --top-words 5 --sweeps 12"

@@ -35,7 +35,7 @@ def report(browser, fits):
 @pytest.mark.parametrize("name", ["events", "jti", "lda", "pixels"])
 def test_every_report_has_a_verdict_components_and_traces(report, name):
     page = report(name)
-    assert "converged" in page.inner_text("#verdict").lower()
+    assert "seed" in page.inner_text("#verdict")
     assert "%" in page.inner_text("#components")
     assert page.locator("#traces polyline").count() > 0
 

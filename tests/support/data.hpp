@@ -21,7 +21,7 @@ testing::Verdict seeded_geweke_test(const Model& model, testing::GewekeOptions o
   return testing::geweke_test(model, options, more...);
 }
 
-/// Of a few chains from random starts, the one with the best log joint after `sweeps` of warm-up.
+/// Of a few chains, the one with the best log joint after `sweeps` of warm-up.
 /// Any one of them may settle in a poor mode.
 template <class Make>
 auto best_chain(Index count, Index sweeps, const Make& make) {

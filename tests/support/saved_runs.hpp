@@ -65,4 +65,16 @@ struct TinyPostRun {
   }
 };
 
+/// Its search takes the first 20 sweeps, of which 3 are the model's own.
+struct TinySearchRun {
+  Lda model = make_lda(make_corpus({"yes a b a", "no c c b", "", "a yes d e f g", "d c h i j"}),
+                       {.topics = 4, .guidance = {.seeds = {{"agree", "yes"}}}}, {.threads = 1});
+  Fit fit = start_fit(model, {.sweeps = 30, .warmup = 25});
+
+  void state(State& state) {
+    state("model", model);
+    state("fit", fit);
+  }
+};
+
 }  // namespace bayestext::test

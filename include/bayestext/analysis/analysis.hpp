@@ -10,6 +10,8 @@
 #include <bayestext/documents/component_terms.hpp>
 #include <bayestext/documents/document_model.hpp>
 #include <bayestext/documents/document_summaries.hpp>
+#include <bayestext/documents/pooled_scores.hpp>
+#include <bayestext/documents/topic_comparison.hpp>
 #include <bayestext/events/backtest.hpp>
 #include <bayestext/events/conflict.hpp>
 #include <bayestext/events/curves.hpp>

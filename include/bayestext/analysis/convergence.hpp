@@ -63,11 +63,12 @@ inline std::vector<NamedDiagnostics> diagnose_parameters(const PooledFit& fit) {
 
 }  // namespace detail
 
-/// `results` are as for a `Verdict`.
+/// `results` are as for a `SeedVerdict`. A run that has not `finished` gets no advice.
 BAYESTEXT_BULK Convergence assess_convergence(const PooledFit& fit,
-                                              std::vector<Published> results = {}) {
-  const Verdict verdict(fit, std::move(results));
-  return {detail::diagnose_parameters(fit), verdict.is_good(), verdict.sentences(),
+                                              std::vector<Published> results = {},
+                                              bool finished = true) {
+  const SeedVerdict verdict(fit, std::move(results));
+  return {detail::diagnose_parameters(fit), verdict.is_good(), verdict.sentences(finished),
           verdict.results()};
 }
 

@@ -55,9 +55,15 @@ struct PooledFit {
     return is_named(posterior().families(), k) ? chains() : std::ssize(modes.front().chains);
   }
 
+  [[nodiscard]] Index draws_per_chain() const {
+    return posterior().draws() / std::ssize(modes.front().chains);
+  }
+
   /// Of a component's share of all tokens, with a column for each of its finders.
   [[nodiscard]] Draws overall_share_draws(Index k) const {
-    const Index length = std::ranges::min_element(overall_shares, {}, &KeptDraws::size)->size();
+    Index length = std::ranges::min_element(overall_shares, {}, &KeptDraws::size)->size();
+    // A run from before format 4 has only those since it was loaded.
+    if (length < std::min<Index>(draws_per_chain() / 2, 32)) length = 0;
     Draws draws(length, std::ssize(finders[k]));
     for (Index i = 0; const Index chain : finders[k]) {
       for (Index d = 0; d < length; ++d) draws(d, i) = overall_shares[chain][d][orders[chain][k]];

@@ -45,12 +45,14 @@ class SeedError {
     return std::min(gap(), gap_of(std::max(within_, drift_)));
   }
   /// In the quantities' own unit.
-  [[nodiscard]] double absolute_gap() const { return gap_per_error * absolute_ / count_; }
+  [[nodiscard]] double absolute_gap() const {
+    return gap_per_error * absolute_ / count_ * (between_ > 0 ? gap() / gap_of(between_) : 1);
+  }
 
- private:
   /// The mean distance between two draws of a standard normal.
   static constexpr double gap_per_error = 2 * std::numbers::inv_sqrtpi;
 
+ private:
   [[nodiscard]] double gap_of(double sum) const {
     return gap_per_error * std::sqrt(std::max(sum, 0.0) / count_);
   }
@@ -63,7 +65,7 @@ class SeedError {
   double count_ = 0;
 };
 
-/// A result counts as reproducible if its `gap` is at most this.
+/// A result counts as reproducible if its `gap`, to two decimals, is at most this.
 inline constexpr double reproducible_gap = 0.2;
 
 /// Numbers that a user will publish.
@@ -74,8 +76,12 @@ struct Published {
   /// Whether the means are of all chains, so that more chains would steady them.
   bool pools_chains = true;
   bool is_share = false;
+  /// That the means can be of, however long the run.
+  double most_draws = HUGE_VAL;
 
-  [[nodiscard]] bool reproducible() const { return error.gap() <= reproducible_gap; }
+  [[nodiscard]] bool reproducible() const {
+    return std::round(100 * error.gap()) <= 100 * reproducible_gap;
+  }
 };
 
 }  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -28,10 +28,10 @@ inline Published of_stable_components(const PooledFit& fit, const std::string& w
 
 /// Says in plain sentences which of a fit's results another seed would reproduce, and what would
 /// help the others.
-class Verdict {
+class SeedVerdict {
  public:
   /// `results` are what is published beside the components and their overall shares.
-  explicit Verdict(const PooledFit& fit, std::vector<Published> results = {})
+  explicit SeedVerdict(const PooledFit& fit, std::vector<Published> results = {})
       : fit_(&fit), results_(std::move(results)) {
     Published shares = of_stable_components(fit, "overall shares");
     for (Index k = 0; k < fit.stability.size(); ++k) {
@@ -51,21 +51,22 @@ class Verdict {
            std::ranges::all_of(results_, &Published::reproducible);
   }
 
-  [[nodiscard]] std::vector<std::string> sentences() const {
-    if (!can_judge()) {
-      return {concat("There are too few draws after warm-up to judge any result. Run at least ",
-                     std::max(2 * sweeps(), full_run), " sweeps.")};
-    }
+  [[nodiscard]] std::vector<std::string> sentences(bool with_advice = true) const {
     std::vector<std::string> all;
+    if (!can_judge()) {
+      all.emplace_back("There are too few draws after warm-up to say what depends on the seed.");
+      if (with_advice)
+        all.push_back(concat("Run at least ", std::max(2 * sweeps(), full_run), " sweeps."));
+      return all;
+    }
     if (fit_->chains() == 1) {
       all.emplace_back(
-          "One chain cannot show which results another seed would reproduce: run 4 chains to find "
-          "out.");
+          "One chain cannot show which results another seed would reproduce; that takes several.");
     } else {
       describe_components(all);
       for (const Published& result : results_) all.push_back(describe(result));
     }
-    if (!is_good()) advise(all);
+    if (with_advice && !is_good()) advise(all);
     return all;
   }
 
@@ -75,20 +76,21 @@ class Verdict {
 
   [[nodiscard]] Index sweeps() const { return fit_->traces.front().sweeps(); }
   [[nodiscard]] Index kept_sweeps() const { return sweeps() - fit_->traces.front().warmup(); }
-  [[nodiscard]] bool can_judge() const { return fit_->overall_share_draws(0).rows() >= 4; }
+  [[nodiscard]] bool can_judge() const { return fit_->draws_per_chain() >= 4; }
 
   static std::string listed(const std::vector<std::string>& names) {
-    constexpr Index most = 20;
-    const Index rest = std::ssize(names) - most;
-    return rest > 0 ? concat(joined(std::span(names).first(most)), " and ", rest, " more")
-                    : joined(names);
+    const Index shown = std::min<Index>(std::ssize(names) - 1, 20);
+    const Index rest = std::ssize(names) - shown;
+    return concat(joined(std::span(names).first(shown)), shown > 0 ? " and " : "",
+                  rest > 1 ? concat(rest, " more") : names.back());
   }
 
   void describe_components(std::vector<std::string>& all) const {
     const std::string kind = plural_of_components(*fit_);
-    const std::string finders = concat(
-        (fit_->stability >= stable_from && fit_->stability < 1).any() ? "most of the " : "all ",
-        fit_->chains(), " chains");
+    const bool most = (fit_->stability >= stable_from && fit_->stability < 1).any();
+    const std::string finders =
+        fit_->chains() == 2 ? "both chains"
+                            : concat(most ? "most of the " : "all ", fit_->chains(), " chains");
     if (unstable_.empty()) {
       all.push_back(concat("Rely on all the ", kind, ": ", finders,
                            " found them, so another seed should too."));
@@ -120,10 +122,12 @@ class Verdict {
 
   /// How many times the draws would make a result reproducible, with a margin; none if no number
   /// would.
-  [[nodiscard]] std::optional<double> more_draws_for(const SeedError& error) const {
+  [[nodiscard]] std::optional<double> more_draws_for(const Published& result) const {
+    const SeedError& error = result.error;
     // Within one mode, all that parts the chains is slow mixing.
     const double within = fit_->modes.size() == 1 ? error.gap() : error.gap_within_chains();
-    const double lasting = std::pow(error.gap(), 2) - (within * within);
+    const double lasting = std::max(std::pow(error.gap(), 2) - (within * within),
+                                    std::pow(SeedError::gap_per_error, 2) / result.most_draws);
     const double room = std::pow(0.8 * reproducible_gap, 2) - lasting;
     return room * 50 > within * within ? std::optional(within * within / room) : std::nullopt;
   }
@@ -134,9 +138,11 @@ class Verdict {
     std::vector<std::string> by_chains;
     double draws = 0;
     double chains = 0;
+    bool modes_dominate = fit_->modes.size() > 1;
     for (const Published& result : results_) {
       if (result.reproducible()) continue;
-      if (const auto factor = more_draws_for(result.error)) {
+      if (result.error.gap_within_chains() > 0.7 * result.error.gap()) modes_dominate = false;
+      if (const auto factor = more_draws_for(result)) {
         by_sweeps.push_back(result.name);
         draws = std::max(draws, *factor);
       } else if (result.pools_chains && fit_->chains() > 1) {
@@ -145,7 +151,7 @@ class Verdict {
       }
     }
     const bool unstable = fit_->chains() > 1 && !unstable_.empty();
-    if (sweeps() < full_run && (unstable || !by_chains.empty())) {
+    if (sweeps() < full_run && fit_->modes.size() > 1) {
       all.push_back(concat("This run was short. Start one of at least ", full_run,
                            " sweeps, or leave their number out."));
       return;
@@ -154,16 +160,16 @@ class Verdict {
       // Half of a longer run is warm-up.
       const double total =
           2 * std::max(draws * static_cast<double>(kept_sweeps()), static_cast<double>(sweeps()));
-      all.push_back(concat("To steady ", joined(by_sweeps, " and "), ", resume with ",
+      all.push_back(concat("To steady ", listed(by_sweeps), ", extend the run to ",
                            100 * std::llround(std::ceil(total / 100)), " sweeps."));
-    } else if (fit_->modes.size() > 1) {
+    } else if (modes_dominate) {
       all.push_back(concat(
           "The chains have settled on different fits, so more sweeps would change little.",
           unstable ? concat(" Fewer ", plural_of_components(*fit_), " may be more stable.") : ""));
     }
     chains = std::ceil(chains * static_cast<double>(fit_->chains()));
     if (!by_chains.empty() && chains <= limits::chains)
-      all.push_back(concat("To steady ", joined(by_chains, " and "), ", run ", chains, " chains."));
+      all.push_back(concat("To steady ", listed(by_chains), ", run ", chains, " chains."));
   }
 
   const PooledFit* fit_;

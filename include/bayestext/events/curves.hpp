@@ -130,8 +130,8 @@ BAYESTEXT_BULK std::vector<Curve> summarise_curves(std::span<const CurveDraws> c
   return curves;
 }
 
-/// The score's curves, their trends and the stable frames' curves, for a `Verdict`. Only steps with
-/// events count.
+/// The score's curves, their trends and the stable frames' curves, for a `SeedVerdict`. Only steps
+/// with events count.
 BAYESTEXT_BULK std::vector<Published> published_curves(std::span<const CurveDraws> chains,
                                                        const PooledFit& fit) {
   const Index length = detail::common_draws(chains, fit);
@@ -139,6 +139,9 @@ BAYESTEXT_BULK std::vector<Published> published_curves(std::span<const CurveDraw
   Published score{"the score's curves"};
   Published trend{"the score's trends"};
   Published frames = of_stable_components(fit, "curves");
+  const auto most = static_cast<double>(chains.front().plan().draws());
+  score.most_draws = trend.most_draws = most * static_cast<double>(fit.chains());
+  frames.most_draws = most * static_cast<double>(fit.averaged_chains(0));
   const auto add_own = [&] {
     for (const detail::CurveSource& source : detail::curve_sources(chains, fit)) {
       const bool is_trend = source.curve.quantity.ends_with("_trend");

@@ -77,22 +77,24 @@ class Admixture {
     return static_cast<double>(own + (row * corpus.vocabulary().size()));
   }
 
-  /// Spends the next `sweeps` sweeps on a search for a good mode. They are not exact. Returns
-  /// false, and does nothing, if they are too few, the chain has begun, or the model has nothing to
-  /// search.
-  [[gnu::noinline]] bool begin_search(Index sweeps) {
-    if (sweeps < 2 * detail::Search::stages || sweeps_ > 0 || assigned_ ||
-        corpus().panel() != nullptr)
-      return false;
+  /// Spends up to `sweeps` of the next sweeps on a search for a good mode, and returns how many.
+  /// They are not exact. It takes none if they are too few, the chain has begun, or there is
+  /// nothing to search.
+  [[gnu::noinline]] Index begin_search(Index sweeps) {
+    if (sweeps < 2 * detail::Search::stages || sweeps_ > 0 || assigned_) return 0;
     detail::Search::Goal goal{detail::free_components(corpus(), prior_, words_), {}, 0, sweeps};
     const Index searched = std::ssize(goal.components);
-    if (searched == 0) return false;
+    if (!detail::Search::suits(corpus(), searched)) return 0;
     require_memory("the model, with its search,",
                    bytes(corpus(), components()) + detail::Search::bytes(corpus(), searched));
     if constexpr (requires { words_.fixed_beta(0); }) goal.beta = words_.fixed_beta(0);
-    if (searched < components()) goal.lead_in = sweeps / 6;
+    // Latent variables need time to adapt, and components to find their family.
+    if ((Updates<Prior> && !CountsOnly<Prior>) ||
+        std::ranges::max(goal.components) >= families().front().components.end)
+      goal.sweeps = std::max(sweeps / 2, 2 * detail::Search::stages);
+    if (searched < components()) goal.lead_in = goal.sweeps / 6;
     search_ = detail::Search(std::move(goal));
-    return true;
+    return search_.sweeps();
   }
 
   /// Whether a search is under way that the model's state does not show yet.
@@ -100,7 +102,10 @@ class Admixture {
 
   /// Takes what the search has found so far, and lets the priors adapt to it.
   [[gnu::noinline]] void end_search() {
-    if (!is_searching()) return;
+    if (!is_searching()) {
+      search_ = {};
+      return;
+    }
     const StreamKey key = key_.child(search_stream);
     set_assignments(search_.finish(assignments_, key, threads()));
     for (Index round = 0; round < 10; ++round) update_priors(key.child(round), Phase::warmup);
@@ -109,6 +114,8 @@ class Admixture {
   /// Redraws every assignment, then the prior's state, then the words' prior.
   [[gnu::noinline]] void sweep(Phase phase = Phase::sampling) {
     const Stopwatch watch;
+    // Sweeps that are kept must be exact, even if a search was cut short.
+    if (phase == Phase::sampling) end_search();
     const StreamKey key = key_.child(sweeps_++);
     if (search_.scouts_at(sweeps_)) {
       search_.sweep(sweeps_, assignments_, key, threads());

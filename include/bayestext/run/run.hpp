@@ -22,7 +22,7 @@ struct Progress {
   Index sweeps = 1;
   Index warmup = 0;
   Index thin = 1;
-  /// The first sweeps, which search for a mode; 0 if the model has declined.
+  /// The first sweeps, which search for a mode. The model may take fewer, or none.
   Index search = 0;
   Phase phase = Phase::sampling;
   /// The draws so far, and those of the whole run.
@@ -101,9 +101,9 @@ Control notify(Callable& observer, const Model& model, const Progress& progress)
 }
 
 template <class Model>
-bool begins_search(Model& model, Index sweeps) {
+Index begin_search(Model& model, Index sweeps) {
   if constexpr (requires { model.begin_search(sweeps); }) return model.begin_search(sweeps);
-  return false;
+  return 0;
 }
 
 /// Whether the model's state rests while a search is under way.
@@ -119,7 +119,7 @@ void run_until(Model& model, Progress& progress, Index until, Observers&&... obs
   const Schedule schedule = progress.schedule();
   while (progress.sweep < std::min(until, progress.sweeps)) {
     const Stopwatch watch;
-    if (progress.sweep == 0 && !begins_search(model, progress.search)) progress.search = 0;
+    if (progress.sweep == 0) progress.search = begin_search(model, progress.search);
     progress.phase = schedule.phase(++progress.sweep);
     progress.is_draw = schedule.is_draw(progress.sweep);
     progress.draw += progress.is_draw ? 1 : 0;

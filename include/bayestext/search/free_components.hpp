@@ -5,18 +5,22 @@
 #include <bayestext/priors/word_factor.hpp>
 #include <bayestext/sweeps/sweep.hpp>
 
+#include <algorithm>
 #include <vector>
 
 namespace bayestext::inline BAYESTEXT_WIDTH::detail {
 
-/// The components that a search may fill as it likes, by falling prior weight. They are those of
-/// the first family that have no name and no seeds, provided that no context or word tells them
-/// apart before it has tokens.
+/// The components that a search may fill as it likes, by falling prior weight. They have no name
+/// and no seeds, and no context or word tells them apart before it has tokens. Names give the
+/// families a meaning, so with any, only the first family is searched.
 template <class Prior, class Words>
 std::vector<Index> free_components(const Corpus& corpus, const Prior& prior, const Words& words) {
-  const Family family = families_of(prior).front();
+  const std::vector<Family> families = families_of(prior);
+  const bool named =
+      std::ranges::any_of(families, [](const Family& own) { return !own.names.empty(); });
+  const Index end = named ? families.front().components.end : prior.components();
   std::vector<Index> free;
-  for (Index k = std::ssize(family.names); k < family.components.end; ++k) {
+  for (Index k = std::ssize(families.front().names); k < end; ++k) {
     if constexpr (Emission<Words>) {
       if (words.counts().has_extra_prior(k)) continue;
     }

@@ -22,10 +22,9 @@ class Scout {
     double background = 0;
   };
 
-  /// Starts from uniform assignments.
-  Scout(const Corpus& corpus, const Shape& shape, StreamKey key)
-      : prior_(prior_of(shape)),
-        assignments_(corpus, sampler_.grid_blocks(corpus, shape.components), prior_) {
+  /// Starts from uniform assignments. Its grid suits `most` components, whatever its shape.
+  Scout(const Corpus& corpus, Index most, const Shape& shape, StreamKey key)
+      : prior_(prior_of(shape)), assignments_(corpus, sampler_.grid_blocks(corpus, most), prior_) {
     Rng rng(key);
     const auto choose = [&](Index) { return draw_below(shape.components, rng); };
     this->corpus().reduce([&] { assignments_.assign(choose); }, rng);

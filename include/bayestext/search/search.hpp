@@ -13,8 +13,8 @@
 namespace bayestext::inline BAYESTEXT_WIDTH::detail {
 
 /// Looks for a good mode in a model's first sweeps. From a random start, Gibbs sampling splits
-/// large topics and fuses small ones. So a scout starts with spare components and a smooth word
-/// prior, merges down, and twice splits and merges again. The model then takes over its
+/// large topics and fuses small ones. So a scout starts with spare components, a smooth word prior
+/// and a background, merges down, and twice splits and merges again. The model then takes over its
 /// assignments.
 class Search {
  public:
@@ -29,8 +29,14 @@ class Search {
     Index sweeps = 0;
   };
 
+  /// With more components than words, the scout would give each word its own.
+  static bool suits(const Corpus& corpus, Index components) {
+    return components > 0 && size_at(0, components) <= corpus.vocabulary().size();
+  }
+
   /// An estimate of its memory in each process, to fill that many components.
   static double bytes(const Corpus& corpus, Index components) {
+    if (!suits(corpus, components)) return 0;
     const Index most = size_at(0, components);
     const Index row = simd::vectors_for(most) * simd::bytes;
     const Index spread = (corpus.all_tokens() * (most >= AutomaticSweep::sparse_from ? 38 : 18)) +
@@ -143,7 +149,7 @@ class Search {
       const std::vector<Component> all = model.in_corpus_order();
       corpus = with_tokens(corpus, [&](Index token) { return searched[all[token]] != 0; });
     }
-    scout_.emplace(corpus, shape_at(stage, corpus), key);
+    scout_.emplace(corpus, size_at(0, std::ssize(goal_.components)), shape_at(stage, corpus), key);
   }
 
   Goal goal_;

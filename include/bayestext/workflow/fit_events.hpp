@@ -169,7 +169,8 @@ class EventFit {
         job_.plan().run_options().sweeps * job_.plan().chains() / std::ssize(states), 1);
     std::vector<Fit> fits;
     with_chains(training, frames, std::ssize(states), [&](auto& chains) {
-      fits = job_.side_run("backtest", chains, {.sweeps = sweeps}, states);
+      fits = job_.side_run("backtest", chains,
+                           {.sweeps = sweeps, .start = job_.plan().run_options().start}, states);
     });
     return backtest(training, fits, states, future, options_.job.seed, job_.threads());
   }

@@ -74,15 +74,15 @@ class Job : public Output {
   /// `result_bytes` for what is made of those in the end. If memory is short, the plan shrinks.
   void require_room(const Corpus& corpus, Index components, FunctionRef<double()> chain_bytes,
                     double result_bytes) {
-    const bool has_search = corpus.panel() == nullptr && longest_run().search > 0;
+    const double search_bytes =
+        longest_run().search > 0 ? bayestext::detail::Search::bytes(corpus, components) : 0;
     const auto needed = [&] {
       // A run without a real end is one that the user means to stop.
       const Index traced = std::min<Index>(longest_run().sweeps, 100'000);
       // With the 256 draws of the overall shares.
       const auto trace =
           static_cast<double>((traced + 128) * (components + 16) * Index{sizeof(double)});
-      const double search =
-          has_search && plan_.searches() ? bayestext::detail::Search::bytes(corpus, components) : 0;
+      const double search = plan_.searches() ? search_bytes : 0;
       const double posterior = Posterior::bytes(corpus, components);
       const Index chains = plan_.chains();
       // The early verdict works on a copy of the posterior, once the search is over.
@@ -100,7 +100,7 @@ class Job : public Output {
     };
     const Index wanted = plan_.chains();
     const bool searched = plan_.searches();
-    while (host().any(!fits_in_memory(needed())) && plan_.economise(has_search)) {
+    while (host().any(!fits_in_memory(needed())) && plan_.economise(search_bytes > 0)) {
     }
     if (plan_.chains() < wanted)
       note("Memory allows ", counted(plan_.chains(), "chain"), " in place of ", wanted, '.');
@@ -167,6 +167,7 @@ class Job : public Output {
                                 {"verdict", convergence_.verdict}};
     summary()["finished"] = result().finished;
     summary()["options"] = values_;
+    summary()["options"]["start"] = plan_.searches() ? "search" : "random";
     if (const auto total = checkpoint_.sweeps()) summary()["options"]["sweeps"] = *total;
     summary()["notes"] = result().notes;
     add_file("report.html",
@@ -212,7 +213,7 @@ class Job : public Output {
   [[nodiscard]] bool is_good(const std::vector<Fit>& fits) const {
     if (fits.size() == 1) return false;
     const PooledFit fit = pool(fits);
-    return Verdict(fit, published_(fit)).is_good();
+    return SeedVerdict(fit, published_(fit)).is_good();
   }
 
   /// Takes all chains forward in short slices. Between slices they stand at the same sweep, and
@@ -280,7 +281,7 @@ class Job : public Output {
 
   [[gnu::noinline]] void pool_and_judge(std::vector<Fit> fits) {
     const auto fit = result().fit = std::make_shared<const PooledFit>(pool(std::move(fits)));
-    convergence_ = assess_convergence(*fit, published_(*fit));
+    convergence_ = assess_convergence(*fit, published_(*fit), result().finished);
     published_ = {};
     add_table("components.tsv", [fit, top = options_.top_words](const io::TableTarget& to) {
       io::write_components(to, fit->posterior(), top);

@@ -45,7 +45,7 @@ inline void add_job(OptionList& list, JobOptions& job, const char* sweeps_help,
   list.add("sweeps", job.sweeps, sweeps_help);
   list.add("chains", job.chains, chains_help);
   list.choice("start", job.start, {"search", "random"},
-              "search looks for good topics in warm-up; frames always start at random");
+              "search looks for good components in warm-up");
   list.add("warmup", job.warmup, "Sweeps that are not averaged (default: half)");
   list.add("thin", job.thin, "Average one sweep in this many (default: by the run's length)");
   list.add("threads", job.threads, threads_help);

@@ -137,8 +137,7 @@ struct InferOptions {
 };
 
 struct PixelOptions {
-  /// The pictures would stand still during a search.
-  JobOptions job = {.start = Start::random};
+  JobOptions job = {};
   bool handout_priors = false;
   bool lda = false;
 };

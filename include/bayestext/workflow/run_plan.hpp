@@ -40,13 +40,15 @@ class RunPlan {
   [[nodiscard]] RunOptions run_options() const {
     const Start start = searches_ ? Start::search : Start::random;
     if (given_.sweeps) return {*given_.sweeps, given_.warmup, given_.thin, start};
-    const Index thin = given_.thin.value_or(std::max<Index>(2, half() * chains_ / 1200));
-    return {warmup() + std::max(half() / 2, std::min(thin, half())), warmup(), thin, start};
+    // The default of formats 1 to 3.
+    if (!open_ended_)
+      return {std::max<Index>(defaults_.longest, 1000), given_.warmup, given_.thin, start};
+    return {warmup() + std::max(half() / 2, thin()), warmup(), thin(), start};
   }
 
   /// The most sweeps of a chain, unless they were given.
   [[nodiscard]] std::optional<Index> cap() const {
-    return open_ended_ ? std::optional(warmup() + half()) : std::nullopt;
+    return open_ended_ ? std::optional(warmup() + std::max(half(), thin())) : std::nullopt;
   }
 
   /// For a run that `resume` takes to `total` sweeps. If all so far lie in the first half, they
@@ -91,6 +93,12 @@ class RunPlan {
   [[nodiscard]] Index warmup() const {
     return require_between("the number of warm-up sweeps", given_.warmup.value_or(half()), 0,
                            limits::sweeps - half());
+  }
+
+  [[nodiscard]] Index thin() const {
+    return require_between("the thinning interval",
+                           given_.thin.value_or(std::max<Index>(2, half() * chains_ / 1200)), 1,
+                           limits::sweeps);
   }
 
   JobOptions given_;
