@@ -123,12 +123,14 @@ class ShareIntervals {
   KeptDraws draws_;
 };
 
-/// The named components' shares in each document, such as its stance, from each chain's draws.
+/// The stable named components' shares in each document, such as its stance, from each chain's
+/// draws.
 BAYESTEXT_BULK Published published_named_shares(std::span<const ShareIntervals> chains,
                                                 const PooledFit& fit) {
   const Corpus& corpus = fit.posterior().corpus();
   std::vector<Index> named;
   for (Index k = 0; k < fit.posterior().components() && !chains.empty(); ++k) {
+    if (fit.stability[k] < stable_from) continue;
     if (is_named(fit.posterior().families(), k) && chains.front().components().contains(k))
       named.push_back(k);
   }

@@ -1,18 +1,16 @@
 #pragma once
 
 #include <bayestext/analysis/held_out_tokens.hpp>
-#include <bayestext/io/write_analyses.hpp>
-#include <bayestext/io/write_results.hpp>
 #include <bayestext/parallel/memory.hpp>
 #include <bayestext/report/report.hpp>
 #include <bayestext/run/chains.hpp>
 #include <bayestext/workflow/checkpoint.hpp>
+#include <bayestext/workflow/fit_reports.hpp>
 #include <bayestext/workflow/notes.hpp>
 #include <bayestext/workflow/output.hpp>
 #include <bayestext/workflow/run_plan.hpp>
 
 #include <algorithm>
-#include <format>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -77,26 +75,15 @@ class Job : public Output {
     const double search_bytes =
         longest_run().search > 0 ? bayestext::detail::Search::bytes(corpus, components) : 0;
     const auto needed = [&] {
-      // A run without a real end is one that the user means to stop.
-      const Index traced = std::min<Index>(longest_run().sweeps, 100'000);
-      // With the 256 draws of the overall shares.
-      const auto trace =
-          static_cast<double>((traced + 128) * (components + 16) * Index{sizeof(double)});
-      const double search = plan_.searches() ? search_bytes : 0;
-      const double posterior = Posterior::bytes(corpus, components);
+      const double chain = chain_bytes() + kept_bytes(corpus, components, search_bytes);
       const Index chains = plan_.chains();
-      // The early verdict works on a copy of the posterior, once the search is over.
-      const double sampling =
-          static_cast<double>(chains) *
-          (chain_bytes() + posterior + std::max(search, plan_.cap() && chains > 1 ? posterior : 0) +
-           (2 * trace));
       // Aligning chains takes three tables of doubles the size of phi, and the saved model one of
       // floats.
       const auto cells = static_cast<double>(
           components * (corpus.vocabulary().size() + (chains > 1 ? components : 0)));
       constexpr double report_and_buffers = 2e7;
       const double results = ((chains > 1 ? 24 : 8) * cells) + result_bytes + report_and_buffers;
-      return memory_in_use(threads()) + (1.15 * (sampling + results));
+      return memory_in_use(threads()) + (1.15 * ((static_cast<double>(chains) * chain) + results));
     };
     const Index wanted = plan_.chains();
     const bool searched = plan_.searches();
@@ -136,7 +123,7 @@ class Job : public Output {
   std::shared_ptr<const PooledFit> run(Chains<Model>& chains, ObserverLists&... observers) {
     const Index threads_each = chains.models.front().threads();
     std::vector<Fit> fits = run_stage("fit", plan_.run_options(), true, chains, observers...);
-    summarise(fits, std::min(chains.side_by_side, chains.size()), threads_each);
+    report_run(*this, fits, std::min(chains.side_by_side, chains.size()), threads_each);
     pool_and_judge(std::move(fits));
     return result().fit;
   }
@@ -155,16 +142,8 @@ class Job : public Output {
   /// Adds the summary and the report, and puts the result in place.
   [[gnu::noinline]] Result finish() {
     const PooledFit& fit = *result().fit;
-    Json gaps = Json::object();
-    for (const Published& own : convergence_.results) {
-      if (fit.chains() > 1) gaps[own.name] = own.error.gap();
-    }
-    summary()["convergence"] = {{"converged", convergence_.converged},
-                                {"modes", fit.modes.size()},
-                                {"best_chain", fit.best_chain() + 1},
-                                {"stable_components", (fit.stability >= stable_from).count()},
-                                {"seed_gaps", gaps},
-                                {"verdict", convergence_.verdict}};
+
+    report_verdict(*this, convergence_);
     summary()["finished"] = result().finished;
     summary()["options"] = values_;
     summary()["options"]["start"] = plan_.searches() ? "search" : "random";
@@ -174,7 +153,6 @@ class Job : public Output {
              result().report = report_page(std::move(report_), summary(), fit, convergence_));
     summary()["total_seconds"] = watch_.seconds();
     host().describe(summary());
-    result().verdict = convergence_.verdict;
     result().overview = overview_of(fit);
     return Output::finish();
   }
@@ -208,6 +186,20 @@ class Job : public Output {
   template <class Observer>
   static void start_anew(std::vector<Observer>& observers, const std::vector<Observer>& blank) {
     if constexpr (!requires { Observer::watches_warmup; }) observers = blank;
+  }
+
+  /// What one chain needs beside its model and its observers.
+  [[nodiscard]] double kept_bytes(const Corpus& corpus, Index components,
+                                  double search_bytes) const {
+    // A run without a real end is one that the user means to stop.
+    const Index traced = std::min<Index>(longest_run().sweeps, 100'000);
+    // With the 256 draws of the overall shares.
+    const auto trace =
+        static_cast<double>((traced + 128) * (components + 16) * Index{sizeof(double)});
+    const double posterior = Posterior::bytes(corpus, components);
+    // The early verdict works on a copy of the posterior, once the search is over.
+    const double copy = plan_.cap() && plan_.chains() > 1 ? posterior : 0;
+    return posterior + std::max(plan_.searches() ? search_bytes : 0, copy) + (2 * trace);
   }
 
   [[nodiscard]] bool is_good(const std::vector<Fit>& fits) const {
@@ -250,55 +242,11 @@ class Job : public Output {
     checkpoint_.drop("running/" + name);
   }
 
-  [[gnu::noinline]] void summarise(const std::vector<Fit>& fits, Index side_by_side,
-                                   Index threads_each) {
-    const Fit& first = fits.front();
-    result().finished = first.progress.finished();
-    const Corpus& corpus = first.posterior.corpus();
-    const double log_joint = first.trace["log_joint"][first.trace.sweeps() - 1];
-    double seconds = 0;
-    for (const Fit& fit : fits) {
-      seconds += fit.progress.sampling_seconds / static_cast<double>(side_by_side);
-    }
-    summary().update(
-        Json{{"tokens", corpus.all_tokens()},
-             {"contexts", corpus.all_contexts()},
-             {"vocabulary", corpus.vocabulary().size()},
-             {"components", first.posterior.components()},
-             {"chains", fits.size()},
-             {"sweeps", first.progress.sweep},
-             {"warmup", first.trace.warmup()},
-             {"search_sweeps", first.progress.search},
-             {"draws", first.posterior.draws()},
-             {"threads", side_by_side * threads_each},
-             {"sampling_seconds", seconds},
-             {"log_joint_per_token", log_joint / static_cast<double>(corpus.all_tokens())}});
-    note(first.progress.sweep, " sweeps",
-         fits.size() > 1 ? concat(" of ", fits.size(), " chains") : "", " over ",
-         corpus.all_tokens(), " tokens in ", corpus.all_contexts(), " contexts took ",
-         std::format("{:.1f} s.", seconds));
-  }
-
   [[gnu::noinline]] void pool_and_judge(std::vector<Fit> fits) {
     const auto fit = result().fit = std::make_shared<const PooledFit>(pool(std::move(fits)));
     convergence_ = assess_convergence(*fit, published_(*fit), result().finished);
     published_ = {};
-    add_table("components.tsv", [fit, top = options_.top_words](const io::TableTarget& to) {
-      io::write_components(to, fit->posterior(), top);
-    });
-    add_table("shares.tsv", [fit, interval = interval_](const io::TableTarget& to) {
-      io::write_overall_shares(to, *fit, interval);
-    });
-    add_table("trace.csv", [fit](const io::TableTarget& to) { io::write_traces(to, fit->traces); });
-    add_table("diagnostics.tsv", [judged = convergence_](const io::TableTarget& to) {
-      io::write_diagnostics(to, judged);
-    });
-    if (fit->modes.size() == 1) return;
-    add_table("modes.tsv", [fit](const io::TableTarget& to) { io::write_modes(to, *fit); });
-    note("The chains found ", fit->modes.size(),
-         " different fits, whose top words are in modes.tsv. The components are those of the best, "
-         "chain ",
-         fit->best_chain() + 1, '.');
+    report_pooled_fit(*this, convergence_, options_.top_words, interval_);
   }
 
   static Json as_json(const OptionValues& all) {
@@ -312,25 +260,6 @@ class Job : public Output {
       options[name] = typed.size() == 1 ? typed.front() : typed;
     }
     return options;
-  }
-
-  static std::vector<std::string> overview_of(const PooledFit& fit) {
-    const Posterior& posterior = fit.posterior();
-    std::vector<std::string> lines;
-    const Eigen::ArrayXd shares = posterior.overall_shares();
-    for (Index k = 0; k < posterior.components(); ++k) {
-      std::string words;
-      for (const auto& [word, probability] : posterior.top_words(k, 10)) {
-        if (words.size() < 70) words += (words.empty() ? "  " : ", ") + io::readable(word);
-      }
-      // Users' text must not steer the terminal.
-      std::ranges::replace_if(words, [](unsigned char c) { return c < ' '; }, ' ');
-      const std::string stability =
-          fit.chains() > 1 ? std::format("  stability {:.2f}", fit.stability[k]) : "";
-      lines.push_back(
-          std::format("{:<14}{:5.1f}%{}{}", posterior.name(k), 100 * shares[k], stability, words));
-    }
-    return lines;
   }
 
   JobOptions options_;
