@@ -95,7 +95,7 @@ class EventFit {
       if (!options_.job.chains)
         chains = std::clamp<Index>(curve_plan(frames, 1).draws() / 64 * 4, 4, chains);
     }
-    return {.chains = chains, .work = 20'000, .shortest = 1000, .longest = 10'000};
+    return {.chains = chains, .work = 18'000, .shortest = 900, .longest = 10'000};
   }
 
   [[nodiscard]] CurvePlan curve_plan(Index frames, Index chains) const {

@@ -157,7 +157,7 @@ inline OptionList named(std::vector<std::string>& files, EventFitOptions& option
       .required = true;
   list.back().kind = Option::Kind::comma_list;
   add_job(list, options.job,
-          "Of each chain, warm-up included (default: until the verdict is good, or 1000 and up)",
+          "Of each chain, warm-up included (default: until the verdict is good, or 900 and up)",
           "Independent runs to pool (default: 20, or 4 with --sweeps or above 100000 events)");
   list.choice("format", options.file.format, {"table", "acl", "icews", "gdelt", "keds", "polecat"},
               format_help);
