@@ -40,6 +40,6 @@ def fits(tmp_path_factory):
     (folder / "posts.csv").write_text("text\n" + "\n".join(posts * 20))
     run("jti posts.csv --topics 2 --intentions 2 --seeds english --keep-markup --out jti")
     (folder / "terms.txt").write_text("</script><img> =1+1 null\n<!-- café NA 010\n" * 20)
-    run("lda terms.txt --format tokens --topics 3 --chains 2 --out lda")
+    run("lda terms.txt --format tokens --topics 2,3 --chains 2 --out lda")
     run("pixels --sweeps 60 --out pixels")
     return folder

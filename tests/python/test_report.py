@@ -40,6 +40,13 @@ def test_every_report_has_a_verdict_components_and_traces(report, name):
     assert page.locator("#traces polyline").count() > 0
 
 
+def test_numbers_of_topics_are_compared_and_each_topic_has_a_stability(report):
+    page = report("lda")
+    assert "Fitted 2 topics" in page.inner_text("#comparison")
+    assert page.locator("#comparison figure").count() == 4
+    assert page.locator(".stability").count() == page.locator(".card").count()
+
+
 def test_dyads_have_bands_disputes_and_a_forecast_and_save_as_svg(report):
     page = report("events")
     for mark in ("band", "dispute", "forecast"):

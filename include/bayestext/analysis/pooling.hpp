@@ -132,6 +132,7 @@ BAYESTEXT_BULK PooledFit pool(std::vector<Fit> fits) {
     detail::join_mode(pooled.modes, chain, std::move(fits[chain].posterior), distances[chain]);
 
   std::vector<const Posterior*> all;
+  all.reserve(pooled.modes.size());
   for (const Mode& mode : pooled.modes) all.push_back(&mode.posterior);
   if (all.size() > 1) pooled.modes.front().posterior.pool_named(all);
   pooled.finders.assign(components, pooled.modes.front().chains);

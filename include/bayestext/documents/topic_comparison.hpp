@@ -82,7 +82,8 @@ inline TopicComparison compare_topics(const std::vector<TopicTrial>& trials) {
   const Eigen::ArrayXd tokens = as_array(as_span(trials.front().tokens)).cast<double>();
   const auto documents = static_cast<double>(require_at_least(
       "the number of held-out documents with tokens to score", (tokens > 0).count(), 2));
-  const auto logs = [&](Index i) {
+  // A copy, since the rounding of a sum over a view depends on its address.
+  const auto logs = [&](Index i) -> Eigen::ArrayXd {
     require_size("a list of held-out documents", std::ssize(trials[i].tokens), tokens.size());
     return as_array(as_span(trials[i].log_likelihoods));
   };

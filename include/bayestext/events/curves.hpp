@@ -65,27 +65,31 @@ inline Index common_draws(std::span<const CurveDraws> chains, const PooledFit& f
   return std::ranges::min_element(chains, {}, &CurveDraws::draws)->draws();
 }
 
+/// Adds those of a frame's curve and its trend, or else of the score's.
+inline void add_sources(std::span<const CurveDraws> chains, const PooledFit& fit, Index series,
+                        std::optional<Index> frame, std::vector<CurveSource>& sources) {
+  const CurvePlan& plan = chains.front().plan();
+  CurveSource source{{series, frame ? fit.posterior().name(*frame) : "score"}, frame};
+  source.averaged = frame ? fit.averaged_chains(*frame) : fit.chains();
+  for (const Index chain : frame ? fit.finders[*frame] : indices_in({0, fit.chains()})) {
+    source.chains.emplace_back(
+        &chains[chain],
+        frame ? plan.frame_curve(series, fit.orders[chain][*frame]) : plan.score_curve(series));
+  }
+  sources.push_back(source);
+  source.curve.quantity += "_trend";
+  for (auto& [chain, number] : source.chains) ++number;
+  sources.push_back(std::move(source));
+}
+
 inline std::vector<CurveSource> curve_sources(std::span<const CurveDraws> chains,
                                               const PooledFit& fit) {
   const CurvePlan& plan = chains.front().plan();
   std::vector<CurveSource> sources;
-  const auto add = [&](Index series, std::optional<Index> frame) {
-    const std::string name = frame ? fit.posterior().name(*frame) : "score";
-    for (const Index trend : {0, 1}) {
-      CurveSource& source =
-          sources.emplace_back(Curve{series, trend == 1 ? name + "_trend" : name}, frame);
-      source.averaged = frame ? fit.averaged_chains(*frame) : fit.chains();
-      for (const Index chain : frame ? fit.finders[*frame] : indices_in({0, fit.chains()})) {
-        const Index first =
-            frame ? plan.frame_curve(series, fit.orders[chain][*frame]) : plan.score_curve(series);
-        source.chains.emplace_back(&chains[chain], first + trend);
-      }
-    }
-  };
   for (Index s = plan.own_series().begin; s < plan.own_series().end; ++s) {
-    if (plan.scale() != nullptr) add(s, {});
+    if (plan.scale() != nullptr) add_sources(chains, fit, s, {}, sources);
     for (Index k = 0; k < plan.frames() && plan.frame_curve(s, k) != CurvePlan::none; ++k)
-      add(s, k);
+      add_sources(chains, fit, s, k, sources);
   }
   return sources;
 }

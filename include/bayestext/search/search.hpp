@@ -57,22 +57,23 @@ class Search {
 
   [[gnu::noinline]] void sweep(Index number, const Assignments& model, StreamKey key,
                                Index threads) {
-    if (!scout_) send_scout(model, stage_at(number), key.child(0));
-    const Scout::Shape shape = shape_at(stage_at(number), scout_->corpus());
+    Scout& scout = scout_ ? *scout_ : send_scout(model, stage_at(number), key.child(0));
     if (stage_at(number) != stage_at(std::max(number - 1, goal_.lead_in + 1)))
-      scout_->reshape(shape, key.child(1), threads);
-    if (scout_->corpus().all_tokens() > 0) scout_->sweep(key.child(2), threads);
+      scout.reshape(shape_at(stage_at(number), scout.corpus()), key.child(1), threads);
+    if (scout.corpus().all_tokens() > 0) scout.sweep(key.child(2), threads);
   }
 
   /// Ends the search, and returns the model's new assignments in the corpus's order.
   [[gnu::noinline]] std::vector<Component> finish(const Assignments& model, StreamKey key,
                                                   Index threads) {
-    scout_->reshape(shape_at(stages - 1, scout_->corpus()), key, threads);
-    std::vector<Component> found = scout_->assignments_by_size();
     std::vector<Component> all = model.in_corpus_order();
+    if (!scout_) return all;
+    Scout& scout = *scout_;
+    scout.reshape(shape_at(stages - 1, scout.corpus()), key, threads);
+    std::vector<Component> found = scout.assignments_by_size();
     const std::vector<char> searched = searched_of(model);
     const auto is_searched = [&](Component k) { return searched[k] != 0; };
-    follow_tokens(scout_->corpus(), found, std::ranges::count_if(all, is_searched));
+    follow_tokens(scout.corpus(), found, std::ranges::count_if(all, is_searched));
     for (auto next = found.begin(); Component& k : all) {
       if (is_searched(k)) k = static_cast<Component>(goal_.components[*next++]);
     }
@@ -93,9 +94,8 @@ class Search {
     require_components("the number of searched components", std::ssize(goal_.components));
     for (const Index k : goal_.components)
       require_between("a searched component", k, 0, model.context_counts.columns() - 1);
-    if (!scouts_at(done)) return;
-    if (state.loading()) send_scout(model, stage_at(done), StreamKey(0));
-    state("scout", *scout_);
+    if (scouts_at(done))
+      state("scout", scout_ ? *scout_ : send_scout(model, stage_at(done), StreamKey(0)));
   }
 
   /// The scout's spare components in each stage, for each of the model's.
@@ -142,14 +142,15 @@ class Search {
     return searched;
   }
 
-  void send_scout(const Assignments& model, Index stage, StreamKey key) {
+  Scout& send_scout(const Assignments& model, Index stage, StreamKey key) {
     Corpus corpus = model.grid.corpus();
     if (goal_.lead_in > 0) {
       const std::vector<char> searched = searched_of(model);
       const std::vector<Component> all = model.in_corpus_order();
       corpus = with_tokens(corpus, [&](Index token) { return searched[all[token]] != 0; });
     }
-    scout_.emplace(corpus, size_at(0, std::ssize(goal_.components)), shape_at(stage, corpus), key);
+    return scout_.emplace(corpus, size_at(0, std::ssize(goal_.components)), shape_at(stage, corpus),
+                          key);
   }
 
   Goal goal_;
