@@ -20,6 +20,8 @@ NIPS = ("corpora/nips.ldac.gz", "ldac")
 POSTS = ("debate/posts.csv.gz", "table")
 SPEECHES = ("corpora/state_of_the_union.csv.gz", "table")
 
+ONE_CHAIN = "--chains 1 --start random"
+
 
 class Bench:
     def __init__(self, data: Path, programs: Path, folder: Path) -> None:
@@ -70,6 +72,16 @@ class Bench:
         return list(documents.values())
 
 
+class OneChain(Bench):
+    """Its fits have one chain and no search, and those of documents 1,000 sweeps by default."""
+
+    def run(self, command: str, *arguments: object) -> Path:
+        plain = ONE_CHAIN.split() if command in ("events", "lda", "jti") else []
+        if command in ("lda", "jti") and "--sweeps" not in arguments:
+            plain += ["--sweeps", "1000"]
+        return super().run(command, *arguments, *plain)
+
+
 def summary(out: Path) -> Any:
     return json.loads((out / "summary.json").read_text())
 
@@ -85,11 +97,13 @@ def report(name: str, values: Iterable[float]) -> None:
     print(f"{name}: {statistics.mean(listed):.4g} ({each})", flush=True)
 
 
-def run_measures(usage: str, folder: str, *measures: Callable[[Bench], None]) -> None:
+def run_measures(
+    usage: str, folder: str, *measures: Callable[[Bench], None], kind: type[Bench] = OneChain
+) -> None:
     """Takes DATA and BUILD from the command line. The measures read from DATA's `folder`."""
     if len(sys.argv) not in (2, 3):
         sys.exit(usage)
     programs = Path(sys.argv[2] if len(sys.argv) == 3 else "build", "bin")
     with tempfile.TemporaryDirectory() as scratch:
         for measure in measures:
-            measure(Bench(Path(sys.argv[1], folder), programs, Path(scratch)))
+            measure(kind(Path(sys.argv[1], folder), programs, Path(scratch)))

@@ -30,7 +30,7 @@ def autocorrelation_time(values: list[float]) -> float:
 
 
 def israel_palestine(bench: Bench) -> None:
-    options = "--format acl --frames 16 --chains 1 --sweeps 10000".split()
+    options = "--format acl --frames 16 --sweeps 10000".split()
     fits = bench.fit_each_seed(
         SEEDS, "events", bench.data / "israel_palestine.acl.tsv.gz", *options
     )
@@ -90,7 +90,7 @@ def paper_size(bench: Bench) -> None:
     counts = bench.data / "paper_dyad_month_counts.tsv.gz"
     subprocess.check_call([bench.programs / "benchmark_paper_size", counts, events])
     fits = bench.fit_each_seed(
-        (1, 2), "events", events, "--frames", 20, *"--tau2-start 1 --sweeps 2000 --chains 1".split()
+        (1, 2), "events", events, "--frames", 20, *"--tau2-start 1 --sweeps 2000".split()
     )
     chains = [[float(row["tau2"]) for row in trace(out)] for out in fits]
     report("Long-run tau2", (statistics.mean(tau2[1000:]) for tau2 in chains))

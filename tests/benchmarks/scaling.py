@@ -9,8 +9,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from bench import summary
-from tables import ONE_CHAIN, Table, Timings, peak_megabytes, rewrite_page, times
+from bench import ONE_CHAIN, summary
+from tables import Table, Timings, peak_megabytes, rewrite_page, times
 
 
 class Scaling(Timings):

@@ -128,4 +128,4 @@ def coverage(bench: Bench) -> None:
 
 
 if __name__ == "__main__":
-    run_measures(__doc__, ".", planted, recurrence, israel_palestine, coverage, race)
+    run_measures(__doc__, ".", planted, recurrence, israel_palestine, coverage, race, kind=Bench)

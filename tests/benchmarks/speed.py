@@ -14,9 +14,9 @@ from functools import cached_property
 
 import pandas
 import peers
-from bench import KOS, NIPS, POSTS, summary
+from bench import KOS, NIPS, ONE_CHAIN, POSTS, summary
 from peers import Corpus
-from tables import ONE_CHAIN, ROOT, Table, Timings, peak_megabytes, rewrite_page, times
+from tables import ROOT, Table, Timings, peak_megabytes, rewrite_page, times
 
 SWEEPS = 100
 # The authors' program takes these seconds a sweep, by number of frames, on a core where

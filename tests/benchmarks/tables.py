@@ -8,11 +8,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from bench import Bench
+from bench import OneChain
 
 ROOT = Path(__file__).parents[2]
-
-ONE_CHAIN = "--chains 1 --start random"
 
 Table = Iterator[Sequence[object]]
 
@@ -28,15 +26,10 @@ def peak_megabytes(*command: object, launcher: Sequence[str] = ()) -> float:
     return max(map(int, re.findall(r"peak (\d+)", errors))) * 1.024 / 1e3
 
 
-class Timings(Bench):
+class Timings(OneChain):
     """A subclass has a method for each table."""
 
     seeds = range(1, 4)
-
-    def run(self, command: str, *arguments: object) -> Path:
-        """Fits have one chain and no search, so that their time is that of their sweeps."""
-        plain = ONE_CHAIN.split() if command in ("events", "lda", "jti") else []
-        return super().run(command, *arguments, *plain)
 
     def lines_of(self, program: str, *arguments: object) -> list[str]:
         command = [f"{self.programs}/benchmark_{program}", *map(str, arguments)]

@@ -144,10 +144,10 @@ def test_loopback_and_threads_within_ranks(folder, ranks):
 def test_a_run_goes_on_with_other_ranks(folder, name):
     out = f"moved_{name}"
     run(folder, f"{JOBS[name]} --out {out}", 3)
-    for ranks, sweeps in [(0, 32), (2, 36)]:
+    for ranks, sweeps in [(0, 38), (2, 42)]:
         run(folder, f"resume {out} --sweeps {sweeps}", ranks)
     run(folder, f"{JOBS[name]} --out whole_{name}")
-    run(folder, f"resume whole_{name} --sweeps 36")
+    run(folder, f"resume whole_{name} --sweeps 42")
     assert_same(folder / out, folder / f"whole_{name}")
 
 

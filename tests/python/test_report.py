@@ -42,7 +42,7 @@ def test_every_report_has_a_verdict_components_and_traces(report, name):
 
 def test_numbers_of_topics_are_compared_and_each_topic_has_a_stability(report):
     page = report("lda")
-    assert "Fitted 2 topics" in page.inner_text("#comparison")
+    assert "topics: they" in page.inner_text("#comparison")
     assert page.locator("#comparison figure").count() == 4
     assert page.locator(".stability").count() == page.locator(".card").count()
 

@@ -21,8 +21,9 @@ DocumentScores pooled_scores(const std::vector<Prior>& priors, const PooledFit& 
     std::vector<Index> columns(fit.orders[chain].size());
     for (Index k = 0; const Index own : fit.orders[chain]) columns[own] = k++;
     const Posterior& posterior = mode.posterior;
-    DocumentScores own = score(Inferrer(priors[chain], posterior.corpus().vocabulary(),
-                                        posterior.phi()(Eigen::all, columns)));
+    DocumentScores own =
+        score(Inferrer(priors[chain], posterior.corpus().vocabulary(),
+                       posterior.phi()(Eigen::seqN(0, posterior.phi().rows()), columns)));
     own.weight = static_cast<double>(mode.chains.size());
     chain == fit.best_chain() ? void(all = std::move(own)) : all.merge(own);
   }
