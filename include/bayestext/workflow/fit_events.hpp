@@ -89,13 +89,13 @@ class EventFit {
   [[nodiscard]] RunDefaults defaults() const {
     if (options_.job.sweeps || events_.corpus.all_tokens() > 100'000)
       return {.chains = 4, .work = 6400, .shortest = 1000, .longest = 4000};
-    Index chains = 20;
+    Index chains = 16;
     for (const Index frames : options_.frames) {
       // Each chain needs room for 16 draws of the curves.
       if (!options_.job.chains)
         chains = std::clamp<Index>(curve_plan(frames, 1).draws() / 64 * 4, 4, chains);
     }
-    return {.chains = chains, .work = 18'000, .shortest = 900, .longest = 10'000};
+    return {.chains = chains, .work = 14'400, .shortest = 900, .longest = 10'000};
   }
 
   [[nodiscard]] CurvePlan curve_plan(Index frames, Index chains) const {

@@ -158,7 +158,7 @@ inline OptionList named(std::vector<std::string>& files, EventFitOptions& option
   list.back().kind = Option::Kind::comma_list;
   add_job(list, options.job,
           "Of each chain, warm-up included (default: until the verdict is good, or 900 and up)",
-          "Independent runs to pool (default: 20, or 4 with --sweeps or above 100000 events)");
+          "Independent runs to pool (default: 16, or 4 with --sweeps or above 100000 events)");
   list.choice("format", options.file.format, {"table", "acl", "icews", "gdelt", "keds", "polecat"},
               format_help);
   add_encoding(list, options.file.read.encoding);

@@ -23,7 +23,7 @@ struct JobOptions {
   bool overwrite = false;
   /// As in `RunOptions`. Without `sweeps`, it runs until the verdict is good, or up to a cap.
   std::optional<Index> sweeps = {}, warmup = {}, thin = {};
-  /// Default: 4, or up to 20 for events.
+  /// Default: 4, or up to 16 for events.
   std::optional<Index> chains = {};
   std::uint64_t seed = 1;
   Index threads = 0;
