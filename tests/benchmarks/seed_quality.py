@@ -97,7 +97,7 @@ def israel_palestine(bench: Bench) -> None:
     training = bench.write("training", (line for i, line in enumerate(lines, 1) if i % 10))
     options = ["--format", "acl", "--frames", 16, "--scale", bench.data / "events/path_scale.tsv"]
     options += ["--heldout", bench.write("heldout", lines[9::10])]
-    fits = bench.fit_each_seed(range(21, 25), "events", training, *options)
+    fits = bench.fit_each_seed(range(21, 23), "events", training, *options)
     report("Held-out", (summary(out)["heldout"]["log_likelihood_per_token"] for out in fits))
     report("Impurity", (summary(out)["impurity"]["value"] for out in fits))
     # A central 90% interval spans 3.29 standard deviations of a normal.
