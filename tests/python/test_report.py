@@ -44,7 +44,7 @@ def test_numbers_of_topics_are_compared_and_each_topic_has_a_stability(report):
     page = report("lda")
     assert "topics: they" in page.inner_text("#comparison")
     assert page.locator("#comparison figure").count() == 4
-    assert page.locator(".stability").count() == page.locator(".card").count()
+    assert page.locator(".stability").count() == page.locator("#components .card").count()
 
 
 def test_dyads_have_bands_disputes_and_a_forecast_and_save_as_svg(report):
