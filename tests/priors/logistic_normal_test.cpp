@@ -61,7 +61,9 @@ TEST_CASE("the moves bring tau2 down from a bad start within a few hundred sweep
   const auto reached = [&](std::optional<Index> moves_every) {
     auto model = make_smoothed_events(
         corpus, {.frames = 5, .moves_every = moves_every, .tau2_start = 1}, test_chain());
-    return fit(model, {.sweeps = 350, .warmup = 300}).trace.after_warmup("tau2").mean();
+    // Without a search, which lowers tau2 by itself.
+    const RunOptions options{.sweeps = 350, .warmup = 300, .start = Start::random};
+    return fit(model, options).trace.after_warmup("tau2").mean();
   };
   CHECK_THAT(reached({}), WithinRel(0.01, 0.25));
   CHECK(reached(0) > 0.016);
