@@ -10,6 +10,7 @@
 #include <bayestext/analysis/pooling.hpp>
 #include <bayestext/documents/component_terms.hpp>
 #include <bayestext/documents/document_summaries.hpp>
+#include <bayestext/documents/group_effects.hpp>
 #include <bayestext/events/backtest.hpp>
 #include <bayestext/events/conflict.hpp>
 #include <bayestext/events/curves.hpp>

@@ -1,13 +1,18 @@
 // The built-in models.
 
 #include <bayestext/models/events.hpp>
+#include <bayestext/models/hdp.hpp>
 #include <bayestext/models/jti.hpp>
 #include <bayestext/models/lda.hpp>
+#include <bayestext/models/stm.hpp>
 #include <bayestext/run/fit.hpp>
 
 namespace bayestext::inline BAYESTEXT_WIDTH {
 
 template class Admixture<Dirichlet>;
+template class Admixture<HierarchicalDirichlet>;
+template class Admixture<StructuralPrior>;
+template class Admixture<StructuralPrior, VaryingWords>;
 template class Admixture<JtiPrior>;
 template class Admixture<Switch<LogisticGate, Dirichlet, Dirichlet>>;
 template class Admixture<LogisticNormal<GlobalMean>>;

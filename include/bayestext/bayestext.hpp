@@ -21,6 +21,7 @@
 #include <bayestext/events/simulation.hpp>
 #include <bayestext/events/stray_dates.hpp>
 #include <bayestext/models/events.hpp>
+#include <bayestext/models/hdp.hpp>
 #include <bayestext/models/jti.hpp>
 #include <bayestext/models/lda.hpp>
 #include <bayestext/run/chains.hpp>

@@ -87,7 +87,7 @@ class ShareIntervals {
     for (Index d = 0; d < draws_.size(); ++d) {
       const std::vector<float> old(draws_[d].begin(), draws_[d].end());
       for (Index c = 0; c < contexts_; ++c) {
-        for (Index k = components_.begin; k < components_.end; ++k) {
+        for (Index k = components_.begin; k < std::min(components_.end, std::ssize(order)); ++k) {
           draws_[d][place(c, k)] = old[place(c, order[k])];
         }
       }

@@ -47,12 +47,13 @@ namespace detail {
 template <std::floating_point Real>
 class PoissonCells {
  public:
+  template <class Value>
   struct Cell {
-    Real count;
-    Real precision;
+    Value count;
+    Value precision;
     /// The value less its prior mean.
-    Real residual;
-    Real log_rate;
+    Value residual;
+    Value log_rate;
   };
 
   void clear(Index room) {
@@ -64,7 +65,7 @@ class PoissonCells {
   }
 
   /// `update` adds the cell's step to `value`.
-  void add(Real* value, const Cell& cell) {
+  void add(Real* value, const Cell<Real>& cell) {
     table_.padded(count)[size_] = cell.count;
     table_.padded(precision)[size_] = cell.precision;
     table_.padded(residual)[size_] = cell.residual;
@@ -77,6 +78,23 @@ class PoissonCells {
   Real update(Engine& engine) {
     const Real accepted = move(size_, engine);
     for (Index i = 0; i < size_; ++i) *values_[i] += table_.padded(step)[i];
+    return accepted;
+  }
+
+  /// The same for whole vectors of cells: `cell(v)` describes one, and `take(v, steps)` gets its
+  /// steps.
+  template <class Engine>
+  Real update(Index vectors, const auto& cell, const auto& take, Engine& engine) {
+    clear(vectors * simd::width_of<Real>);
+    for (Index v = 0; v < vectors; ++v) {
+      const Cell<Vector> own = cell(v);
+      table_.store(count, v, own.count);
+      table_.store(precision, v, own.precision);
+      table_.store(residual, v, own.residual);
+      table_.store(log_rate, v, own.log_rate);
+    }
+    const Real accepted = move(vectors * simd::width_of<Real>, engine);
+    for (Index v = 0; v < vectors; ++v) take(v, table_.load(step, v));
     return accepted;
   }
 

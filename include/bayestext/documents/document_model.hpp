@@ -2,6 +2,7 @@
 
 #include <bayestext/documents/inferrer.hpp>
 #include <bayestext/models/named_switch.hpp>
+#include <bayestext/models/stm.hpp>
 
 #include <optional>
 #include <utility>
@@ -10,11 +11,12 @@
 
 namespace bayestext::inline BAYESTEXT_WIDTH {
 
-/// How a model of documents was set up. Without intentions it is LDA.
+/// How a model of documents was set up. Without intentions it is LDA, unless it is structural.
 struct DocumentRecipe {
   JtiOptions options = {};
   /// Left out for the Beta switch.
   std::optional<NamedSwitch> logistic = {};
+  bool structural = false;
 
   void state(State& state) {
     state("topics", options.topics);
@@ -27,10 +29,11 @@ struct DocumentRecipe {
     state("intention_guidance", options.intention_guidance);
     state("seed_decay", options.seed_decay);
     state("logistic", logistic);
+    if (state.format() >= 5) state("structural", structural);
   }
 };
 
-/// A fitted LDA or JTI that can be loaded without knowing which it is, or how it was set up.
+/// A fitted LDA, STM or JTI that can be loaded without knowing which it is, or how it was set up.
 class DocumentModel {
  public:
   /// One to load into.
@@ -65,11 +68,14 @@ class DocumentModel {
   }
 
  private:
-  using Any =
-      std::variant<Inferrer<Dirichlet>, Inferrer<JtiPrior>, Inferrer<LogisticJti::PriorPolicy>>;
+  using Any = std::variant<Inferrer<Dirichlet>, Inferrer<JtiPrior>,
+                           Inferrer<LogisticJti::PriorPolicy>, Inferrer<StructuralPrior>>;
 
   static Any blank(const DocumentRecipe& recipe) {
     const JtiOptions& options = recipe.options;
+    if (recipe.structural)
+      return Inferrer(
+          structural_prior({}, {.topics = options.topics, .guidance = options.topic_guidance}));
     if (options.intentions == 0) return Inferrer(topic_prior(options));
     if (const auto& named = recipe.logistic) {
       return Inferrer(jti_prior(options, LogisticGate(named->options(options.intention_guidance))));

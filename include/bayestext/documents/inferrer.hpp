@@ -2,6 +2,7 @@
 
 #include <bayestext/analysis/held_out_tokens.hpp>
 #include <bayestext/documents/new_documents.hpp>
+#include <bayestext/documents/variant_means.hpp>
 #include <bayestext/run/posterior.hpp>
 
 #include <Eigen/Core>
@@ -9,6 +10,7 @@
 #include <cmath>
 #include <cstdint>
 #include <numbers>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -94,6 +96,13 @@ class Inferrer {
       require_nothing_lost(posterior.corpus());
   }
 
+  /// From here on, a document's words are those of its group and time. They must number their
+  /// components as the prior does.
+  Inferrer&& with(VariantMeans variants) && {
+    variants_ = std::move(variants);
+    return std::move(*this);
+  }
+
   [[nodiscard]] const Applied& prior() const { return prior_; }
   [[nodiscard]] const Vocabulary& vocabulary() const { return vocabulary_; }
 
@@ -104,10 +113,11 @@ class Inferrer {
     parallel_for(documents.contexts(), checked_threads(options), [&](Index d) {
       Eigen::ArrayXd sum = Eigen::ArrayXd::Zero(phi_.columns());
       Rng rng = batch.stream(options.seed, d);
-      batch.sample(d, options.sweeps, rng, [&](const Context& context, Rows<float>& scratch) {
-        shares_of(batch.prior, context, scratch[0]);
-        sum += as_array(scratch[0]).template cast<double>();
-      });
+      batch.sample(d, words_of(batch, d), options.sweeps, rng,
+                   [&](const Context& context, Rows<float>& scratch) {
+                     shares_of(batch.prior, context, scratch[0]);
+                     sum += as_array(scratch[0]).template cast<double>();
+                   });
       results[d] = {sum / sum.sum(), batch.corpus().tokens(d).size(), batch.unknown(d)};
     });
     return results;
@@ -165,6 +175,7 @@ class Inferrer {
     state.fitted([&] { state_of(prior_, state, "prior"); });
     state("vocabulary", vocabulary_);
     state("phi", phi_);
+    if (state.format() >= 5) state("variants", variants_);
     require_size("a row of phi", phi_.columns(), prior_.components());
     require_size("a column of phi", phi_.rows(), vocabulary_.size());
   }
@@ -179,12 +190,14 @@ class Inferrer {
     Batch(const Inferrer& fit, const Corpus& documents, detail::Scored scored)
         : NewDocuments(fit.vocabulary_, documents, scored),
           prior(attached(fit.prior_, corpus())),
-          sampler(*this, prior, fit.phi_) {}
+          sampler(*this, prior, fit.phi_) {
+      if (!fit.variants_.empty()) blends = fit.variants_.variants().blends(corpus());
+    }
 
     /// Calls `visit(context, scratch)` after each sweep of the second half.
-    void sample(Index document, Index sweeps, Rng& rng,
+    void sample(Index document, const detail::TokenWords& words, Index sweeps, Rng& rng,
                 FunctionRef<void(const Context&, Rows<float>&)> visit) {
-      sampler.run(document, sweeps, rng,
+      sampler.run(document, words, sweeps, rng,
                   [&](Index sweep, const Context& context, Rows<float>& scratch) {
                     if constexpr (Redraws<Applied>) prior.redraw(context, rng);
                     if (sweep >= sweeps / 2) visit(context, scratch);
@@ -193,7 +206,20 @@ class Inferrer {
 
     Applied prior;
     detail::QuerySampler<Factor> sampler;
+    std::vector<std::optional<WordVariants::Blend>> blends;
   };
+
+  [[nodiscard]] detail::TokenWords words_of(const Batch& batch, Index d) const {
+    detail::TokenWords words(batch, d, phi_);
+    if (const auto blend = batch.blends.empty() ? std::nullopt : batch.blends[d]) {
+      words.vary(
+          [&, own = *blend](WordId word, std::span<const float> typical, std::span<float> out) {
+            variants_.add_weights(word, own.first, typical, 1 - own.next, out);
+            if (own.next > 0) variants_.add_weights(word, own.first + 1, typical, own.next, out);
+          });
+    }
+    return words;
+  }
 
   static Applied attached(Applied prior, const Corpus& corpus) {
     attach_to(prior, corpus);
@@ -244,9 +270,10 @@ class Inferrer {
       }
       Eigen::ArrayXd sums = Eigen::ArrayXd::Zero(std::ssize(tokens));
       double draws = 0;
-      batch.sample(d, options.sweeps, rng, [&](const Context&, Rows<float>& scratch) {
+      const detail::TokenWords words = words_of(batch, d);
+      batch.sample(d, words, options.sweeps, rng, [&](const Context&, Rows<float>& scratch) {
         for (Index i = 0; i < sums.size(); ++i)
-          sums[i] += batch.sampler.predictive(d, tokens[i], scratch);
+          sums[i] += batch.sampler.predictive(d, words, tokens[i], scratch);
         ++draws;
       });
       logs = (sums / draws).log();
@@ -259,11 +286,12 @@ class Inferrer {
     Rows<Count> next = counts;
     Rows<float> joint(particles, phi_.columns());
     Eigen::ArrayXd masses(particles);
+    const detail::TokenWords words = words_of(batch, d);
     double total = 0;
     for (Index i = batch.corpus().tokens(d).begin; i < batch.corpus().tokens(d).end; ++i) {
       for (Index p = 0; p < particles; ++p) {
         probabilities_of(batch.prior, Context{d, counts[p], {}, i}, joint[p]);
-        as_array(joint[p]) *= as_array(phi_[batch.word(i)]);
+        as_array(joint[p]) *= as_array(std::span(words[i], joint[p].size()));
         masses[p] = sum_of<float>(joint[p]);
       }
       const double spacing = masses.mean();
@@ -286,6 +314,7 @@ class Inferrer {
   Applied prior_;
   Vocabulary vocabulary_;
   Rows<float> phi_;
+  VariantMeans variants_;
 };
 
 }  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -74,6 +74,33 @@ class NewDocuments {
   Corpus corpus_;
 };
 
+/// Each of one new document's tokens' probabilities in the components, as padded rows.
+class TokenWords {
+ public:
+  TokenWords(const NewDocuments& documents, Index document, const Rows<float>& phi)
+      : documents_(&documents), tokens_(documents.corpus().tokens(document)), phi_(&phi) {}
+
+  /// Gives each token a row of its own, which `fill(word, typical row, zeros)` writes.
+  void vary(FunctionRef<void(WordId, std::span<const float>, std::span<float>)> fill) {
+    own_ = Rows<float>(tokens_.size(), phi_->columns());
+    for (Index i = 0; i < tokens_.size(); ++i) {
+      const WordId word = documents_->word(tokens_.begin + i);
+      fill(word, (*phi_)[word], own_[i]);
+    }
+  }
+
+  const float* operator[](Index token) const {
+    return own_.rows() > 0 ? own_.padded(token - tokens_.begin)
+                           : phi_->padded(documents_->word(token));
+  }
+
+ private:
+  const NewDocuments* documents_;
+  Range tokens_;
+  const Rows<float>* phi_;
+  Rows<float> own_;
+};
+
 /// Gibbs sampling of new documents' components, with the word distributions held fixed. Different
 /// documents may be sampled on different threads.
 template <class Factor>
@@ -93,19 +120,22 @@ class QuerySampler {
 
   /// Samples the tokens that are not scored. Calls `visit(sweep, context, scratch)` after each
   /// sweep.
-  [[gnu::noinline]] void run(Index document, Index sweeps, Rng& rng, const Visit& visit) {
-    simd::with_vectors<group == 1 ? 0 : 4>(
-        phi_->vectors(), [&](auto vectors) { run_with<vectors>(document, sweeps, rng, visit); });
+  [[gnu::noinline]] void run(Index document, const TokenWords& words, Index sweeps, Rng& rng,
+                             const Visit& visit) {
+    simd::with_vectors<group == 1 ? 0 : 4>(phi_->vectors(), [&](auto vectors) {
+      run_with<vectors>(document, words, sweeps, rng, visit);
+    });
   }
 
   /// The probability of a scored token's word, given the document's current counts.
-  [[nodiscard]] double predictive(Index document, Index token, Rows<float>& scratch) const {
+  [[nodiscard]] double predictive(Index document, const TokenWords& words, Index token,
+                                  Rows<float>& scratch) const {
     const auto factor = lanes(document, token, scratch);
     simd::Floats joint{};
     simd::Floats total{};
     for (Index v = 0; v < phi_->vectors(); ++v) {
       const simd::Floats weights = simd::keep_within(phi_->columns(), v, factor(v));
-      joint += weights * phi_->load(documents_->word(token), v);
+      joint += weights * simd::load(words[token], v);
       total += weights;
     }
     return simd::sum(joint) / simd::sum(total);
@@ -122,7 +152,8 @@ class QuerySampler {
   static constexpr Index group = std::same_as<Factor, PseudoCountFactor> ? 4 : 1;
 
   template <Index Vectors>
-  void run_with(Index document, Index sweeps, Rng& rng, const Visit& visit) {
+  void run_with(Index document, const TokenWords& words, Index sweeps, Rng& rng,
+                const Visit& visit) {
     std::vector<Index> tokens;
     const Range own = documents_->corpus().tokens(document);
     for (Index i = own.begin; i < own.end; ++i) {
@@ -135,8 +166,8 @@ class QuerySampler {
     for (Index sweep = 0; sweep < sweeps; ++sweep) {
       rng.fill_uniforms(uniforms.padded(0), uniforms.vectors());
       const auto redraw_from = [&](Index first, auto count) {
-        redraw<Vectors>(document, std::span<const Index, count>(&tokens[first], count), sweep > 0,
-                        uniforms.padded(0) + (2 * first), scratch, sums);
+        redraw<Vectors>(document, words, std::span<const Index, count>(&tokens[first], count),
+                        sweep > 0, uniforms.padded(0) + (2 * first), scratch, sums);
       };
       Index done = 0;
       for (; done + group <= size; done += group)
@@ -150,14 +181,15 @@ class QuerySampler {
   /// What that leaves out is one count for each companion, so a token copies a companion's
   /// component with the weight of its word there.
   template <Index Vectors, std::size_t Size>
-  [[gnu::flatten]] void redraw(Index document, std::span<const Index, Size> tokens, bool assigned,
+  [[gnu::flatten]] void redraw(Index document, const TokenWords& words,
+                               std::span<const Index, Size> tokens, bool assigned,
                                const float* uniforms, Rows<float>& scratch, Rows<float>& sums) {
     const Index row = document * phi_->stride();
     std::array<Index, Size> components{};
     std::array<const float*, Size> phi{};
     for (std::size_t i = 0; i < Size; ++i) {
       components[i] = assignments_.components[tokens[i]];
-      phi[i] = phi_->padded(documents_->word(tokens[i]));
+      phi[i] = words[tokens[i]];
       if (assigned) factor_.add(document, row, components[i], -1);
     }
     const auto picker = [first = sums.padded(0), stride = sums.stride(),

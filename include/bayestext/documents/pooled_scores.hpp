@@ -3,16 +3,18 @@
 #include <bayestext/analysis/pooling.hpp>
 #include <bayestext/documents/inferrer.hpp>
 
+#include <span>
 #include <utility>
 #include <vector>
 
 namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// Averages the predictions of all of a fit's modes, each weighted by its chains. `priors` has each
-/// chain's, and `score(inferrer)` gives one mode's `DocumentScores`.
+/// chain's, and `score(inferrer)` gives one mode's `DocumentScores`. `variants` has each chain's,
+/// or none.
 template <ContextPrior Prior, class Score>
 DocumentScores pooled_scores(const std::vector<Prior>& priors, const PooledFit& fit,
-                             const Score& score) {
+                             const Score& score, std::span<const VariantMeans> variants = {}) {
   require_size("the list of priors", std::ssize(priors), fit.chains());
   DocumentScores all;
   for (const Mode& mode : fit.modes) {
@@ -23,7 +25,8 @@ DocumentScores pooled_scores(const std::vector<Prior>& priors, const PooledFit& 
     const Posterior& posterior = mode.posterior;
     DocumentScores own =
         score(Inferrer(priors[chain], posterior.corpus().vocabulary(),
-                       posterior.phi()(Eigen::seqN(0, posterior.phi().rows()), columns)));
+                       posterior.phi()(Eigen::seqN(0, posterior.phi().rows()), columns))
+                  .with(variants.empty() ? VariantMeans() : variants[chain]));
     own.weight = static_cast<double>(mode.chains.size());
     chain == fit.best_chain() ? void(all = std::move(own)) : all.merge(own);
   }

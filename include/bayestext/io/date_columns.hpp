@@ -13,6 +13,14 @@
 
 namespace bayestext::inline BAYESTEXT_WIDTH::io {
 
+/// Each gives the first day of a bare month or year.
+inline std::optional<Date> parse_month(const std::string& text) {
+  return parse_date(text, {"%Y-%m", "%Y/%m", "%m/%Y", "%b %Y", "%b-%Y"});
+}
+inline std::optional<Date> parse_year(const std::string& text) {
+  return parse_date(std::string(without_zero_fraction(text)), {"%Y"});
+}
+
 /// The dates of a table. Whether 03/04/2017 has its day or its month first is decided once the
 /// whole table is in, by the dates that can be read only one way.
 class DateColumns {
@@ -118,10 +126,8 @@ class DateColumns {
     };
     if (const auto day = parse_date_as(text, format_); day || !format_.empty())
       return certain(day, precision_of(format_));
-    if (const auto month = parse_date(text, {"%Y-%m", "%Y/%m", "%m/%Y", "%b %Y", "%b-%Y"}))
-      return certain(month, TimeStep::month);
-    if (const auto year = parse_date(std::string(without_zero_fraction(text)), {"%Y"}))
-      return certain(year, TimeStep::year);
+    if (const auto month = parse_month(text)) return certain(month, TimeStep::month);
+    if (const auto year = parse_year(text)) return certain(year, TimeStep::year);
     return {
         parse_date(text, {"%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y", "%d/%m/%y", "%d.%m.%y", "%d-%m-%y"}),
         parse_date(text, {"%m/%d/%Y", "%m.%d.%Y", "%m-%d-%Y", "%m/%d/%y", "%m.%d.%y", "%m-%d-%y"}),

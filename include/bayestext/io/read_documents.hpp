@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bayestext/corpus/corpus.hpp>
+#include <bayestext/io/date_columns.hpp>
 #include <bayestext/io/table.hpp>
 #include <bayestext/io/text_folder.hpp>
 
@@ -39,6 +40,11 @@ struct TextColumns {
   /// Further columns to keep, as numbers and as texts.
   std::vector<std::string> numbers = {};
   std::vector<std::string> categories = {};
+  /// A column of dates, to keep as numbers: the days since 1970-01-01. The rest is for
+  /// `DateColumns`.
+  std::optional<std::string> date = {};
+  std::string date_format = {};
+  TimeStep date_precision = TimeStep::year;
 };
 
 /// Each list has an entry for each row, or is empty if its column was not asked for.
@@ -49,7 +55,7 @@ struct TextTable {
   std::vector<std::string> labels;
   std::vector<std::string> groups;
 
-  /// Those of `TextColumns::numbers` and `categories`, for `Corpus::with_columns`.
+  /// Those of `TextColumns::numbers`, `categories` and `date`, for `Corpus::with_columns`.
   Columns columns = {};
   Team team = {};
 
@@ -114,7 +120,7 @@ inline Table table_of_texts(const TextFile& file, const TextColumns& columns) {
   if (columns.mallet) return {file, mallet_layout(file)};
   WantedColumns wanted{.required = {columns.text}, .header = columns.header};
   for (const auto& name :
-       {std::optional(columns.id.value_or("id")), columns.label, columns.group}) {
+       {std::optional(columns.id.value_or("id")), columns.label, columns.group, columns.date}) {
     // Other names are checked once the header is known, for a clearer message.
     const bool needed = column_position(columns.text) && (columns.id || name != "id");
     if (name) (needed ? wanted.required : wanted.optional).push_back(*name);
@@ -137,14 +143,42 @@ inline void require_whole_row(const Table& table, Index text, Index fields_befor
                        "; expected a whole row, with quotes around a text of several lines");
 }
 
-/// `places` has the table's number for each of the `columns`.
+/// `places` has the table's number for each of the first `columns`.
 inline void append_values(const Table& table, const std::vector<Index>& places, Columns& columns) {
-  for (Index i = 0; Columns::Column& own : columns.all()) {
-    const Index place = places[i++];
+  for (Index i = 0; const Index place : places) {
+    Columns::Column& own = columns.all()[i++];
     if (own.numeric) own.numbers.push_back(table.number_if_any(place).value_or(NAN));
     if (!own.numeric) own.texts.emplace_back(table.is_missing(place) ? "" : table[place]);
   }
 }
+
+inline double days_of(Date date) { return static_cast<double>(date.time_since_epoch().count()); }
+
+/// A column of dates, whose order of day and month shows only once all of them are read.
+class DayReader {
+ public:
+  DayReader(const Table& table, Index column, const TextColumns& columns)
+      : table_(&table),
+        column_(column),
+        dates_(table, columns.date_format, columns.date_precision) {}
+
+  void read() {
+    const bool missing = is_missing_number((*table_)[column_]);
+    keys_.push_back(missing ? std::nullopt : dates_.read(column_));
+    if (!missing && !keys_.back()) table_->reject(column_, DateColumns::expected());
+  }
+
+  void append_to(std::vector<double>& days) const {
+    const std::vector<Date> dates = dates_.resolve();
+    for (const auto& key : keys_) days.push_back(key ? days_of(dates[*key]) : NAN);
+  }
+
+ private:
+  const Table* table_;
+  Index column_;
+  DateColumns dates_;
+  std::vector<std::optional<WordId>> keys_;
+};
 
 inline void append_texts(const TextFile& file, const TextColumns& columns, TextTable& rows,
                          Index& all_rows) {
@@ -159,6 +193,11 @@ inline void append_texts(const TextFile& file, const TextColumns& columns, TextT
   const auto group = column(columns.group);
   std::vector<Index> kept;
   for (const Columns::Column& own : rows.columns.all()) kept.push_back(table.column(own.name));
+  std::optional<DayReader> days;
+  if (columns.date) {
+    days.emplace(table, kept.back(), columns);
+    kept.pop_back();
+  }
   Index fields_before = std::ssize(table.names());
   for (bool opening = true; table.next(!columns.mallet); opening = false) {
     if (opening && !table.has_header() && ascii_lower(table[text]) == "text") continue;
@@ -171,7 +210,9 @@ inline void append_texts(const TextFile& file, const TextColumns& columns, TextT
     if (label) rows.labels.emplace_back(value(*label));
     if (group) rows.groups.emplace_back(value(*group));
     append_values(table, kept, rows.columns);
+    if (days) days->read();
   }
+  if (days) days->append_to(rows.columns.all().back().numbers);
 }
 
 inline void append_folder(const InputFile& folder, const TextColumns& columns, TextTable& rows,
@@ -200,6 +241,7 @@ BAYESTEXT_BULK TextTable read_texts(const std::vector<Path>& paths, const TextCo
   rows.team = team;
   for (const std::string& name : columns.numbers) rows.columns.add_numbers(name, {});
   for (const std::string& name : columns.categories) rows.columns.add_texts(name, {});
+  if (columns.date) rows.columns.add_numbers(*columns.date, {});
   Index all_rows = 0;
   const auto read_own = [&] {
     for (const Path& path : own_paths(paths, team)) {
@@ -213,25 +255,46 @@ BAYESTEXT_BULK TextTable read_texts(const std::vector<Path>& paths, const TextCo
   return rows;
 }
 
-/// The same for a table in memory. Its rows count from `first_id` if it has no ids.
+/// A column of a table in memory as texts, or none without a name.
+inline std::vector<std::string> column_as_texts(const Columns& table,
+                                                const std::optional<std::string>& name) {
+  std::vector<std::string> texts;
+  if (!name) return texts;
+  const auto column = std::ranges::find(table.all(), *name, &Columns::Column::name);
+  if (column == table.all().end() || !column->numeric) return table.texts(*name);
+  for (const double number : column->numbers)
+    texts.push_back(std::isnan(number) ? "" : concat(std::setprecision(16), number));
+  return texts;
+}
+
+/// What `TextTable::columns` holds, from a table in memory.
+inline Columns kept_columns(const Columns& table, const TextColumns& columns) {
+  Columns kept;
+  for (const std::string& name : columns.numbers) kept.add_numbers(name, table.numbers(name));
+  for (const std::string& name : columns.categories)
+    kept.add_texts(name, column_as_texts(table, name));
+  if (!columns.date) return kept;
+  std::vector<double> days;
+  for (const std::string& text : column_as_texts(table, columns.date)) {
+    const auto date = parse_date_as(text, columns.date_format)
+                          .or_else([&] { return parse_month(text); })
+                          .or_else([&] { return parse_year(text); });
+    if (!date && !is_missing_number(text))
+      fail("row ", days.size() + 1, " has ", shown(text), " as its ", *columns.date, "; expected ",
+           DateColumns::expected());
+    days.push_back(date ? detail::days_of(*date) : NAN);
+  }
+  return kept.add_numbers(*columns.date, std::move(days));
+}
+
+/// `read_texts` for a table in memory. Its rows count from `first_id` if it has no ids.
 inline TextTable texts_of(const Columns& table, const TextColumns& columns = {},
                           Index first_id = 1) {
-  const auto values = [&](const std::optional<std::string>& name) {
-    std::vector<std::string> texts;
-    if (!name) return texts;
-    const auto column = std::ranges::find(table.all(), *name, &Columns::Column::name);
-    if (column == table.all().end() || !column->numeric) return table.texts(*name);
-    for (const double number : column->numbers)
-      texts.push_back(std::isnan(number) ? "" : concat(std::setprecision(16), number));
-    return texts;
-  };
-  TextTable rows{values(table.has("id") ? columns.id.value_or("id") : columns.id),
-                 table.texts(columns.text), values(columns.label), values(columns.group)};
+  TextTable rows{column_as_texts(table, table.has("id") ? columns.id.value_or("id") : columns.id),
+                 table.texts(columns.text), column_as_texts(table, columns.label),
+                 column_as_texts(table, columns.group), kept_columns(table, columns)};
   for (Index row = std::ssize(rows.ids); row < table.rows(); ++row)
     rows.ids.push_back(std::to_string(first_id + row));
-  for (const std::string& name : columns.numbers)
-    rows.columns.add_numbers(name, table.numbers(name));
-  for (const std::string& name : columns.categories) rows.columns.add_texts(name, values(name));
   return rows;
 }
 

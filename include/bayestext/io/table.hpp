@@ -98,23 +98,14 @@ class Table {
     return std::string(without_guard((*this)[column]));
   }
 
-  /// A decimal comma counts as a point, unless it could be setting off thousands.
   [[nodiscard]] double number(Index column) const {
-    std::string text(without_guard((*this)[column]));
-    if (text.starts_with("\u2212")) text.replace(0, std::string_view("\u2212").size(), "-");
-    const std::size_t comma = text.find(',');
-    if (comma != std::string::npos && text.size() - comma != 4) text[comma] = '.';
-    const auto value = parse_number<double>(text);
-    if (!value || !std::isfinite(*value)) reject(column, "a number such as -2.5");
+    const auto value = number_in((*this)[column]);
+    if (!value) reject(column, "a number such as -2.5");
     return *value;
   }
 
-  /// No number could be spelled as a marker, so here neither quotes nor letter case matter.
   [[nodiscard]] std::optional<double> number_if_any(Index column) const {
-    const std::string lower = ascii_lower(record_[column]);
-    const bool marker = is_missing_marker(record_[column]) || is_missing_marker(lower) ||
-                        lower == "na" || lower == "null" || lower == "none";
-    return lower.empty() || marker ? std::nullopt : std::optional(number(column));
+    return is_missing_number(record_[column]) ? std::nullopt : std::optional(number(column));
   }
 
   /// "file, line 3, column 2 (source)"

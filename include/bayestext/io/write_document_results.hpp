@@ -112,7 +112,8 @@ inline void write_inferences(const TableTarget& path, const Corpus& documents,
 /// `id component name mean lower upper`
 BAYESTEXT_BULK void write_intervals(const TableTarget& path, const Posterior& posterior,
                                     const ShareIntervals& intervals, double probability = 0.9) {
-  const Range own = intervals.components();
+  const Range own{intervals.components().begin,
+                  std::min(intervals.components().end, posterior.components())};
   std::vector<std::string> names(own.end);
   for (Index k = own.begin; k < own.end; ++k) names[k] = posterior.name(k);
   TableWriter table(path, '\t', 5);

@@ -10,6 +10,7 @@
 #include <bayestext/priors/dirichlet_words.hpp>
 #include <bayestext/search/free_components.hpp>
 #include <bayestext/search/search.hpp>
+#include <bayestext/search/seeded_start.hpp>
 #include <bayestext/sweeps/automatic.hpp>
 #include <bayestext/sweeps/refinement_check.hpp>
 #include <bayestext/sweeps/sweep.hpp>
@@ -84,7 +85,8 @@ class Admixture {
     if (sweeps < 2 * detail::Search::stages || sweeps_ > 0 || assigned_) return 0;
     detail::Search::Goal goal{detail::free_components(corpus(), prior_, words_), {}, 0, sweeps};
     const Index searched = std::ssize(goal.components);
-    if (!detail::Search::suits(corpus(), searched)) return 0;
+    if constexpr (requires { Prior::learns_components; }) goal.learns_size = searched > 0;
+    if (!goal.learns_size && !detail::Search::suits(corpus(), searched)) return 0;
     require_memory("the model, with its search,",
                    bytes(corpus(), components()) + detail::Search::bytes(corpus(), searched));
     if constexpr (requires { words_.fixed_beta(0); }) goal.beta = words_.fixed_beta(0);
@@ -92,7 +94,8 @@ class Admixture {
     if ((Updates<Prior> && !CountsOnly<Prior>) ||
         std::ranges::max(goal.components) >= families().front().components.end)
       goal.sweeps = std::max(sweeps / 2, 2 * detail::Search::stages);
-    if (searched < components()) goal.lead_in = goal.sweeps / 6;
+    if (searched + start_seeded_components(goal.components.front()) < components())
+      goal.lead_in = goal.sweeps / 6;
     search_ = detail::Search(std::move(goal));
     return search_.sweeps();
   }
@@ -188,13 +191,7 @@ class Admixture {
       return log_prob_of_words_ ? *log_prob_of_words_ : words_.counts().log_marginal(threads());
     } else {
       return log_density_of(words_) + sum_contexts([&](Index c) {
-               std::vector<float> weights(components());
-               double sum = 0;
-               for (Index i = 0; const WordId word : corpus().words(c)) {
-                 words_.weights(word, c, weights);
-                 sum += std::log(weights[context(c).assignments[i++]]);
-               }
-               return sum;
+               return log_prob_of_tokens(words_, corpus().words(c), context(c));
              });
     }
   }
@@ -306,6 +303,21 @@ class Admixture {
     };
     corpus().reduce([&] { assignments_.assign(choose); }, rng);
     count_words();
+  }
+
+  /// Returns how many of the first family have seeds.
+  Index start_seeded_components(Index spare) {
+    Index seeded = 0;
+    if constexpr (requires { words_.counts(); }) {
+      std::vector<Component> all = assignments();
+      for (Index k = 0; k < families().front().components.end; ++k) {
+        if (!words_.counts().has_extra_prior(k)) continue;
+        detail::start_from_seeds(corpus(), words_.counts(), k, spare, all);
+        ++seeded;
+      }
+      if (seeded > 0) set_assignments(all);
+    }
+    return seeded;
   }
 
   void count_words() {

@@ -40,6 +40,9 @@ struct Guidance {
   double document_weight = 5;
   /// What a document's label adds to the prior of the component that it names. Seeds then add none.
   double label_weight = 100;
+  /// For topics: what each occurrence of a seed in the corpus adds to its own prior in its topic.
+  /// The seeds' share of the topic then has a Beta prior that no size of corpus outweighs.
+  double anchor_weight = 1;
 
   [[nodiscard]] std::vector<std::string> all_names() const {
     std::vector<std::string> all;
@@ -78,6 +81,7 @@ struct Guidance {
     state("word_weight", word_weight);
     state("document_weight", document_weight);
     state("label_weight", label_weight);
+    if (state.format() >= 5) state("anchor_weight", anchor_weight);
   }
 };
 
@@ -92,6 +96,7 @@ class FamilyGuide {
         word_weight_(require_between("word_weight", guidance.word_weight, 0, 1e6)),
         document_weight_(require_between("document_weight", guidance.document_weight, 0, 1e6)),
         label_weight_(require_between("label_weight", guidance.label_weight, 0, 1e6)),
+        anchor_weight_(require_between("anchor_weight", guidance.anchor_weight, 0, 1e6)),
         decay_(decay) {
     for (const auto& [name, term] : guidance.seeds) seeded_[term].insert(number_of(name));
     counted_ = seeded_;
@@ -114,12 +119,16 @@ class FamilyGuide {
     return Dirichlet(std::move(options));
   }
 
-  /// `first` is the model's number for the family's first component.
-  void add_word_priors(const Vocabulary& vocabulary, Index first,
-                       std::vector<WordPrior>& priors) const {
+  /// `first` is the model's number for the family's first component, which is 0 for topics.
+  void add_word_priors(const Corpus& corpus, Index first, std::vector<WordPrior>& priors) const {
+    if (seeded_.empty()) return;
+    const std::vector<Index> frequencies = corpus.frequencies();
     for (const auto& [term, components] : seeded_) {
-      if (!vocabulary.find(term)) continue;
-      for (const Index k : components) priors.push_back({term, first + k, word_weight_});
+      const auto word = corpus.vocabulary().find(term);
+      if (!word) continue;
+      const double anchor =
+          first > 0 ? 0 : anchor_weight_ * static_cast<double>(frequencies[*word]);
+      for (const Index k : components) priors.push_back({term, first + k, word_weight_, anchor});
     }
   }
 
@@ -159,8 +168,18 @@ class FamilyGuide {
   double word_weight_;
   double document_weight_;
   double label_weight_;
+  double anchor_weight_;
   double decay_;
 };
 
 }  // namespace detail
+
+/// The words of a model that has only topics.
+inline DirichletWords topic_words(const Corpus& corpus, std::optional<double> beta_per_word,
+                                  const Guidance& guidance) {
+  DirichletWordsOptions words{{beta_per_word}};
+  detail::FamilyGuide(guidance, 0).add_word_priors(corpus, 0, words.extra);
+  return DirichletWords(std::move(words));
+}
+
 }  // namespace bayestext::inline BAYESTEXT_WIDTH

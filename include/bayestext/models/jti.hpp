@@ -79,11 +79,11 @@ Switch<GatePolicy, Dirichlet, Dirichlet> jti_prior(const JtiOptions& options, Ga
 
 namespace detail {
 
-inline DirichletWords jti_words(const Vocabulary& vocabulary, const JtiOptions& options) {
+inline DirichletWords jti_words(const Corpus& corpus, const JtiOptions& options) {
   const auto [topics, intentions] = family_guides(options);
   DirichletWordsOptions words{{options.topic_beta_per_word, options.intention_beta_per_word}};
-  topics.add_word_priors(vocabulary, 0, words.extra);
-  intentions.add_word_priors(vocabulary, options.topics, words.extra);
+  topics.add_word_priors(corpus, 0, words.extra);
+  intentions.add_word_priors(corpus, options.topics, words.extra);
   return DirichletWords(std::move(words));
 }
 
@@ -93,7 +93,7 @@ template <class Sampler = AutomaticSweep>
 BasicJti<Sampler> make_jti(const Corpus& corpus, const JtiOptions& options,
                            const ChainOptions& chain = {}, Sampler sampler = Sampler()) {
   const BetaGate gate({.gamma_a = options.gamma_a, .gamma_b = options.gamma_b});
-  return {corpus, jti_prior(options, gate), detail::jti_words(corpus.vocabulary(), options), chain,
+  return {corpus, jti_prior(options, gate), detail::jti_words(corpus, options), chain,
           std::move(sampler)};
 }
 
@@ -105,8 +105,8 @@ BasicLogisticJti<Sampler> make_logistic_jti(const Corpus& corpus, const JtiOptio
   if (options.gamma_a || options.gamma_b) {
     fail("a gamma came with the logistic switch; expected the Beta switch");
   }
-  return {corpus, jti_prior(options, LogisticGate(gate)),
-          detail::jti_words(corpus.vocabulary(), options), chain, std::move(sampler)};
+  return {corpus, jti_prior(options, LogisticGate(gate)), detail::jti_words(corpus, options), chain,
+          std::move(sampler)};
 }
 
 /// Each token's component in the signed coding: topics are 0 to T - 1, and intentions -1 to -I.

@@ -25,12 +25,11 @@ struct LdaOptions {
 template <class Sampler = AutomaticSweep>
 BasicLda<Sampler> make_lda(const Corpus& corpus, const LdaOptions& options,
                            const ChainOptions& chain = {}, Sampler sampler = Sampler()) {
-  const detail::FamilyGuide topics(options.guidance, 0);
-  const Dirichlet prior = topics.dirichlet(
-      {.components = options.topics, .alpha_per_component = options.alpha_per_topic});
-  DirichletWordsOptions words{{options.beta_per_word}};
-  topics.add_word_priors(corpus.vocabulary(), 0, words.extra);
-  return {corpus, prior, DirichletWords(std::move(words)), chain, std::move(sampler)};
+  const Dirichlet prior = detail::FamilyGuide(options.guidance, 0)
+                              .dirichlet({.components = options.topics,
+                                          .alpha_per_component = options.alpha_per_topic});
+  return {corpus, prior, topic_words(corpus, options.beta_per_word, options.guidance), chain,
+          std::move(sampler)};
 }
 
 #ifdef BAYESTEXT_COMPILED

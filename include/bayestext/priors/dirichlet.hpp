@@ -109,14 +109,25 @@ class Dirichlet {
   }
 
   void update(Update& update) {
-    if (fixed() || !update.learns()) return;
-    const Eigen::ArrayXd evidence =
-        update.sum(components() + 1, [&](const Block& block, Rng& rng, Eigen::ArrayXd& sums) {
-          for (Index c = block.contexts.begin; c < block.contexts.end; ++c) {
-            add_concentration_evidence(alpha_, update.context(c).counts, rng, sums, guides(c));
-          }
-        });
-    redraw(evidence, update.rng());
+    if (!fixed() && update.learns()) redraw(evidence_of(update), update.rng());
+  }
+
+  /// The prior of those components alone, at their present alphas. The named ones must come first.
+  [[nodiscard]] Dirichlet of_components(std::span<const Index> kept) const {
+    DirichletOptions fewer = options_;
+    fewer.components = std::ssize(kept);
+    fewer.alpha_per_component.reset();
+    fewer.alphas.clear();
+    for (const Index k : kept) fewer.alphas.push_back(alpha_[k]);
+    if (options_.guides) {
+      fewer.guides = [all = options_.guides, size = fewer.components](const Corpus& corpus) {
+        const Rows<float> wide = all(corpus);
+        Rows<float> first(wide.rows(), size);
+        for (Index c = 0; c < first.rows(); ++c) first.assign(c, wide[c]);
+        return first;
+      };
+    }
+    return Dirichlet(std::move(fewer));
   }
 
   /// Multiplies the alphas by `factors`, as far as they are free; see `rescale_concentration`.
@@ -152,18 +163,30 @@ class Dirichlet {
     }
     options_.alpha_prior.same_rule(state, "alpha", !fixed());
     if (state.checks_sampling()) same_structure(state);
-    if (!state.loading()) return;
-    alpha_ = saved;
+    if (state.loading()) set_alphas(saved);
+  }
+
+ protected:
+  [[nodiscard]] bool fixed() const {
+    return options_.alpha_per_component || !options_.alphas.empty();
+  }
+
+  /// See `add_concentration_evidence`.
+  Eigen::ArrayXd evidence_of(Update& update) const {
+    return update.sum(components() + 1, [&](const Block& block, Rng& rng, Eigen::ArrayXd& sums) {
+      for (Index c = block.contexts.begin; c < block.contexts.end; ++c)
+        add_concentration_evidence(alpha_, update.context(c).counts, rng, sums, guides(c));
+    });
+  }
+
+  void set_alphas(const Eigen::ArrayXd& alphas) {
+    alpha_ = alphas;
     tabulate();
   }
 
  private:
   /// Most counts are smaller than this, and the log joint is wanted after every sweep.
   static constexpr Count tabulated = 16;
-
-  [[nodiscard]] bool fixed() const {
-    return options_.alpha_per_component || !options_.alphas.empty();
-  }
 
   [[nodiscard]] std::span<const float> guides(Index context) const {
     return guides_ ? (*guides_)[context] : std::span<const float>();

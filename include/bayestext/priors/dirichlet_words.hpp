@@ -17,6 +17,8 @@ struct WordPrior {
   std::string word;
   Index component = 0;
   double extra = 0;
+  /// More of it, which a run from before format 5 goes on without.
+  double anchor = 0;
 };
 
 struct DirichletWordsOptions {
@@ -40,19 +42,17 @@ class DirichletWords {
 
   void attach(const Vocabulary& vocabulary, const std::vector<Family>& families) {
     families_ = families;
+    seeded_.clear();
     auto& given = options_.beta_per_word;
     if (given.empty()) given.resize(families.size());
     require_size("beta_per_word, which needs one for each family,", std::ssize(given),
                  std::ssize(families));
-    counts_ = DirichletMultinomial(families.back().components.end, vocabulary.size(), start);
-    for (Index f = 0; f < std::ssize(families); ++f) {
-      counts_.set_per_word(families[f].components, given[f].value_or(start));
+    for (const WordPrior& prior : options_.extra) {
+      const auto id = vocabulary.find(prior.word);
+      if (!id) fail("\"", prior.word, "\" has an extra prior; expected a word of the vocabulary");
+      seeded_.push_back(*id);
     }
-    for (const auto& [word, component, extra] : options_.extra) {
-      const auto id = vocabulary.find(word);
-      if (!id) fail("\"", word, "\" has an extra prior; expected a word of the vocabulary");
-      counts_.add_prior(*id, component, extra);
-    }
+    start_counts(vocabulary.size());
   }
 
   [[nodiscard]] DirichletMultinomial& counts() { return counts_; }
@@ -99,6 +99,9 @@ class DirichletWords {
   }
 
   void state(State& state) {
+    const bool anchored = anchored_;
+    state.format() >= 5 ? state("anchored", anchored_) : void(anchored_ = false);
+    if (anchored_ != anchored) start_counts(counts_.words());
     if (state.checks_sampling()) same_extra_priors(state);
     for (Index f = 0; f < std::ssize(families_); ++f) {
       const Range family = families_[f].components;
@@ -113,10 +116,22 @@ class DirichletWords {
  private:
   static constexpr double start = 0.02;
 
+  [[nodiscard]] double weight_of(const WordPrior& prior) const {
+    return prior.extra + (anchored_ ? prior.anchor : 0);
+  }
+
+  void start_counts(Index words) {
+    counts_ = DirichletMultinomial(families_.back().components.end, words, start);
+    for (Index f = 0; f < std::ssize(families_); ++f)
+      counts_.set_per_word(families_[f].components, options_.beta_per_word[f].value_or(start));
+    for (Index i = 0; const WordPrior& prior : options_.extra)
+      counts_.add_prior(seeded_[i++], prior.component, weight_of(prior));
+  }
+
   void same_extra_priors(State& state) const {
     std::map<std::string, double> own;
-    for (const auto& [word, component, extra] : options_.extra)
-      own[concat('"', word, "\" in component ", component)] += extra;
+    for (const WordPrior& prior : options_.extra)
+      own[concat('"', prior.word, "\" in component ", prior.component)] += weight_of(prior);
     auto saved = own;
     state("extra", saved);
     for (const auto& [place, extra] : own) saved.try_emplace(place, 0);
@@ -136,6 +151,8 @@ class DirichletWords {
 
   DirichletWordsOptions options_;
   std::vector<Family> families_;
+  std::vector<WordId> seeded_;  // For each extra prior.
+  bool anchored_ = true;
   DirichletMultinomial counts_;
 };
 

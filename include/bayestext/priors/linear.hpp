@@ -3,9 +3,7 @@
 // For policies that are linear in a corpus's columns.
 
 #include <bayestext/corpus/corpus.hpp>
-#include <bayestext/math/draws.hpp>
-
-#include <Eigen/Cholesky>
+#include <bayestext/math/matrices.hpp>
 
 #include <cmath>
 #include <string>
@@ -40,10 +38,7 @@ inline Rows<float> products(const Eigen::MatrixXd& x, const Eigen::MatrixXd& coe
 inline Eigen::VectorXd draw_coefficients(Eigen::MatrixXd gram, const Eigen::VectorXd& moments,
                                          Rng& rng) {
   gram.diagonal().array() += 1;
-  const Eigen::LLT<Eigen::MatrixXd> precision(gram);
-  Eigen::VectorXd noise(moments.size());
-  for (double& value : noise) value = draw_normal(rng);
-  return precision.solve(moments) + precision.matrixU().solve(noise);
+  return draw_canonical_normal(gram, moments, rng);
 }
 
 }  // namespace bayestext::inline BAYESTEXT_WIDTH

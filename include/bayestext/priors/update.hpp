@@ -118,6 +118,9 @@ class Update {
   /// Counted from 1.
   [[nodiscard]] Index sweep() const { return sweep_; }
   [[nodiscard]] bool learns() const { return phase_ != Phase::settling; }
+  [[nodiscard]] Index threads() const { return threads_; }
+  /// This process's part of it.
+  [[nodiscard]] const Corpus& corpus() const { return *contexts_.corpus; }
   /// The stream for global draws. Code inside `sum` must use the one that it is handed.
   [[nodiscard]] Rng& rng() { return rng_; }
 
@@ -140,11 +143,20 @@ class Update {
                       });
   }
 
+  /// Calls `visit(context)` for one context after another, through all processes. Unlike in `sum`,
+  /// it may draw with `rng`.
+  void in_turn(FunctionRef<void(Index)> visit) {
+    const auto visit_own = [&] {
+      for (Index c = 0; c < corpus().contexts(); ++c) visit(c);
+    };
+    corpus().reduce(visit_own, rng_);
+  }
+
   /// For a word factor: how many tokens of all contexts each component has in each of `rows` rows.
   /// `row_of(word, context)` gives a token's.
   [[nodiscard]] Rows<Count> count_tokens(Index rows,
                                          FunctionRef<Index(WordId, Index)> row_of) const {
-    const Corpus& corpus = *contexts_.corpus;
+    const Corpus& corpus = this->corpus();
     Rows<Count> counts(rows, columns_.size());
     for (Index c = 0; c < corpus.contexts(); ++c) {
       for (Index i = corpus.tokens(c).begin; i < corpus.tokens(c).end; ++i)

@@ -4,6 +4,7 @@
 #include <bayestext/priors/capabilities.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <concepts>
 #include <numeric>
 #include <optional>
@@ -48,6 +49,24 @@ void word_weights(const Words& words, WordId word, std::optional<Index> context,
   } else {
     words.weights(word, context, out);
   }
+}
+
+/// log p(a context's words | their components), given an explicit word factor's state.
+template <ExplicitWords Words>
+double log_prob_of_tokens(const Words& words, std::span<const WordId> tokens,
+                          const Context& context) {
+  std::vector<float> weights(context.counts.size());
+  double sum = 0;
+  for (Index i = 0; const WordId word : tokens) {
+    const Index k = context.assignments[i++];
+    if constexpr (requires { words.weight(word, context.index, k); }) {
+      weights[k] = words.weight(word, context.index, k);
+    } else {
+      words.weights(word, context.index, weights);
+    }
+    sum += std::log(weights[k]);
+  }
+  return sum;
 }
 
 /// The same as `function(word, out)`, for all words of a typical context.

@@ -6,6 +6,7 @@ function heading() {
     events: 'International events',
     jti: 'Topics and intentions',
     lda: 'Topics',
+    stm: 'Topics and their structure',
     pixels: 'Bars in a grid of pixels'
   }[summary.command];
   document.title = title;

@@ -23,6 +23,7 @@ inline std::string page_with(std::string_view data) {
 #embed "overview.js" suffix(, )
 #embed "events.js" suffix(, )
 #embed "documents.js" suffix(, )
+#embed "effects.js" suffix(, )
 #embed "pixels.js"
   };
   const auto text = [](const auto& bytes) {

@@ -73,6 +73,17 @@ class Posterior {
     reorder_columns(as_span(token_sums_), order, components());
   }
 
+  /// Drops the later components of a model with one family. The others divide their shares.
+  void keep_first(Index count) {
+    require_size("the list of families", std::ssize(families_), 1);
+    families_.front().components.end =
+        require_between("the components to keep", count, 1, components());
+    phi_ = phi_.leftCols(count).eval();
+    shares_ = shares_.leftCols(count).eval();
+    for (Index c = 0; c < shares_.rows(); ++c) normalise(std::span(&shares_(c, 0), count));
+    token_sums_ = token_sums_.head(count).eval();
+  }
+
   /// Adds the draws of another chain, whose components must be aligned with this one's.
   void merge(const Posterior& other) {
     require_size("the shares of a chain to merge", other.shares_.size(), shares_.size());

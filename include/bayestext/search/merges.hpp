@@ -5,12 +5,12 @@
 #include <bayestext/components/dirichlet_multinomial.hpp>
 #include <bayestext/core/sorting.hpp>
 #include <bayestext/corpus/corpus.hpp>
+#include <bayestext/math/ranking.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <functional>
-#include <numeric>
 #include <span>
 #include <tuple>
 #include <utility>
@@ -26,6 +26,8 @@ struct Merge {
   double gain = 0;
   /// About how many nats less the contexts would tell of their words.
   double information = 0;
+  /// About the entropy of a token's choice between the two, given its context and its word.
+  double doubt = 0;
 
   /// By the log joint alone, one component would swallow all broad ones where counts are sparse.
   [[nodiscard]] double score() const { return gain - (0.6 * information); }
@@ -38,17 +40,27 @@ class Merger {
   /// It takes `alpha` and the first component's prior per word for those of all.
   Merger(const Corpus& corpus, Rows<Count>& contexts, double alpha, DirichletMultinomial& words,
          Index threads)
-      : corpus_(&corpus), contexts_(&contexts), words_(&words), alpha_(alpha), threads_(threads) {
-    left_.resize(words.components());
-    std::ranges::iota(left_, 0);
-  }
+      : corpus_(&corpus),
+        contexts_(&contexts),
+        words_(&words),
+        alpha_(alpha),
+        threads_(threads),
+        left_(indices_in({0, words.components()})) {}
 
-  /// Merges until `wanted` components are left. Returns each old one's place among those.
-  std::vector<Index> merge_down_to(Index wanted) {
+  /// Merges until `most` components are left, and then down to `least` while that improves the fit.
+  /// Returns each old one's place among those left.
+  std::vector<Index> merge_down_to(Index least, Index most) {
     std::vector<Index> home = left_;
-    while (std::ssize(left_) > wanted) {
+    while (std::ssize(left_) > least) {
+      const bool must = std::ssize(left_) > most;
       // A merge changes the gains of others, so a round does only the best half of what remains.
-      const std::vector<Merge> merges = best_apart((std::ssize(left_) - wanted + 1) / 2);
+      std::vector<Merge> merges = candidates();
+      // Less the entropy that a merge removes, its gain estimates the change in the evidence.
+      if (!must)
+        std::erase_if(
+            merges, [common = common_gain()](const Merge& m) { return m.gain + common < m.doubt; });
+      if (merges.empty()) break;
+      merges = best_apart(std::move(merges), (std::ssize(left_) - (must ? most : least) + 1) / 2);
       fold(merges);
       for (const Merge& merge : merges) std::ranges::replace(home, merge.absorbed, merge.kept);
     }
@@ -74,7 +86,8 @@ class Merger {
         const Eigen::Array2d words = by_word[merges.size()].cast<double>() / unit;
         // What contexts tell of the choice between a and b, times the part of it that words tell.
         const double information = (all[1] - contexts[1]) * (all[1] - words[1]) / (all[1] + 1e-3);
-        merges.push_back({a, b, contexts[0] + words[0] - all[0], information});
+        merges.push_back({a, b, contexts[0] + words[0] - all[0], information,
+                          contexts[1] * words[1] / (all[1] + 1e-3)});
       }
     }
     return merges;
@@ -94,8 +107,15 @@ class Merger {
 
   [[nodiscard]] Count total(Index k) const { return words_->total(k); }
 
-  [[nodiscard]] std::vector<Merge> best_apart(Index count) const {
-    std::vector<Merge> all = candidates();
+  /// What `Merge::gain` leaves out, as if all contexts had the mean length.
+  [[nodiscard]] double common_gain() const {
+    const Index length = corpus_->all_tokens() / corpus_->all_contexts();
+    const double mass = alpha_ * static_cast<double>(left_.size());
+    return static_cast<double>(corpus_->all_contexts()) *
+           (log_rising(mass, length) - log_rising(mass - alpha_, length));
+  }
+
+  [[nodiscard]] std::vector<Merge> best_apart(std::vector<Merge> all, Index count) const {
     sort_by(all, [](const Merge& m) { return std::tuple(-m.score(), m.kept, m.absorbed); });
     std::vector<char> taken(words_->components());
     std::vector<Merge> best;

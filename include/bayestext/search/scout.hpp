@@ -47,9 +47,15 @@ class Scout {
 
   /// Merges or splits components.
   void reshape(const Shape& shape, StreamKey key, Index threads) {
-    if (shape.components < components()) merge(shape, threads);
+    if (shape.components < components()) merge(shape.components, shape.components, threads);
     if (shape.components > components()) split(shape.components, key);
     recount(shape, threads);
+  }
+
+  /// Leaves from `least` to `most` components, and returns how many. `reshape` must follow.
+  Index merge_while_better(Index least, Index most, Index threads) {
+    merge(std::max<Index>(least, 1), most, threads);
+    return components();
   }
 
   void state(State& state) {
@@ -79,11 +85,12 @@ class Scout {
     return all;
   }
 
-  void merge(const Shape& shape, Index threads) {
+  void merge(Index least, Index most, Index threads) {
     const std::vector<Index> home =
         Merger(corpus(), assignments_.context_counts, shape_.alpha, words_, threads)
-            .merge_down_to(shape.components);
+            .merge_down_to(least, most);
     for (Component& k : assignments_.components) k = static_cast<Component>(home[k]);
+    shape_.components = std::ranges::max(home) + 1;
   }
 
   /// Adds one part after another to the component whose parts are largest. Each of its contexts

@@ -27,6 +27,8 @@ class Search {
     Index lead_in = 0;
     /// In all.
     Index sweeps = 0;
+    /// Whether it fills only as many of them as the data bear out.
+    bool learns_size = false;
   };
 
   /// With more components than words, the scout would give each word its own.
@@ -57,9 +59,12 @@ class Search {
 
   [[gnu::noinline]] void sweep(Index number, const Assignments& model, StreamKey key,
                                Index threads) {
-    Scout& scout = scout_ ? *scout_ : send_scout(model, stage_at(number), key.child(0));
+    Scout& scout = scout_
+                       ? *scout_
+                       : send_scout(model, stage_at(number),
+                                    size_at(stage_at(number), model.grid.corpus()), key.child(0));
     if (stage_at(number) != stage_at(std::max(number - 1, goal_.lead_in + 1)))
-      scout.reshape(shape_at(stage_at(number), scout.corpus()), key.child(1), threads);
+      reshape(scout, stage_at(number), key.child(1), threads);
     if (scout.corpus().all_tokens() > 0) scout.sweep(key.child(2), threads);
   }
 
@@ -69,7 +74,7 @@ class Search {
     std::vector<Component> all = model.in_corpus_order();
     if (!scout_) return all;
     Scout& scout = *scout_;
-    scout.reshape(shape_at(stages - 1, scout.corpus()), key, threads);
+    reshape(scout, stages - 1, key, threads);
     std::vector<Component> found = scout.assignments_by_size();
     const std::vector<char> searched = searched_of(model);
     const auto is_searched = [&](Component k) { return searched[k] != 0; };
@@ -87,6 +92,7 @@ class Search {
     state("beta", goal_.beta);
     state("lead_in", goal_.lead_in);
     state("sweeps", goal_.sweeps);
+    if (state.format() >= 5) state("learns_size", goal_.learns_size);
     if (state.loading()) scout_.reset();
     if (goal_.sweeps == 0) return;
     require_between("the search's sweeps", goal_.sweeps, done + 1, limits::sweeps);
@@ -94,8 +100,11 @@ class Search {
     require_components("the number of searched components", std::ssize(goal_.components));
     for (const Index k : goal_.components)
       require_between("a searched component", k, 0, model.context_counts.columns() - 1);
-    if (scouts_at(done))
-      state("scout", scout_ ? *scout_ : send_scout(model, stage_at(done), StreamKey(0)));
+    if (!scouts_at(done)) return;
+    Index size = scout_ ? scout_->components() : size_at(stage_at(done), model.grid.corpus());
+    if (goal_.learns_size) state("size", size);
+    require_between("the scout's components", size, 1, size_at(0, model.grid.corpus()));
+    state("scout", scout_ ? *scout_ : send_scout(model, stage_at(done), size, StreamKey(0)));
   }
 
   /// The scout's spare components in each stage, for each of the model's.
@@ -112,16 +121,37 @@ class Search {
     return std::min<Index>(components + std::lround(spare[stage] * base), limits::components);
   }
 
+  /// The most components in a stage. Where their number is learned, the goal has spare ones
+  /// already.
+  [[nodiscard]] Index size_at(Index stage, const Corpus& corpus) const {
+    const Index wanted = std::ssize(goal_.components);
+    if (!goal_.learns_size) return size_at(stage, wanted);
+    return std::min(stage + 1 < stages ? wanted + (wanted / 4) : wanted,
+                    1 + (corpus.vocabulary().size() / 2));
+  }
+
+  void reshape(Scout& scout, Index stage, StreamKey key, Index threads) const {
+    Index size = size_at(stage, scout.corpus());
+    if (goal_.learns_size) {
+      const Index now = scout.components();
+      // Components that are still forming look more alike than they are, so half of them stay.
+      size = spare[stage] > spare[stage - 1]
+                 ? std::min(size, now + (now / 3) + 2)
+                 : scout.merge_while_better(std::min(now / 2, size), size, threads);
+    }
+    scout.reshape(shape_at(stage, size, scout.corpus()), key, threads);
+  }
+
   [[nodiscard]] Index stage_at(Index sweep) const {
     return (sweep - goal_.lead_in - 1) * stages / (goal_.sweeps - goal_.lead_in);
   }
 
   /// The priors follow the mean counts. Much more would outweigh the data, and leave all tokens to
   /// one component. A fixed beta is undercut, since the model's counts thin out only slowly.
-  [[nodiscard]] Scout::Shape shape_at(Index stage, const Corpus& corpus) const {
+  [[nodiscard]] Scout::Shape shape_at(Index stage, Index size, const Corpus& corpus) const {
     const auto mean_count = [&](Index at, Index rows) {
       return static_cast<double>(corpus.all_tokens() + 1) /
-             static_cast<double>(rows * size_at(at, std::ssize(goal_.components)));
+             static_cast<double>(rows * (goal_.learns_size ? size : size_at(at, corpus)));
     };
     const Index words = corpus.vocabulary().size();
     const Index contexts = corpus.all_contexts();
@@ -130,10 +160,10 @@ class Search {
         goal_.beta ? *goal_.beta / 3 : std::min(0.15 * mean_count(stages - 1, words), 0.15);
     const double beta = first * std::pow(last / first, static_cast<double>(stage) / (stages - 1));
     const double length = static_cast<double>(corpus.all_tokens()) / static_cast<double>(contexts);
-    return {.components = size_at(stage, std::ssize(goal_.components)),
+    return {.components = size,
             .alpha = std::clamp(0.3 * mean_count(stage, contexts), 1e-3, 0.1),
             .beta = std::max(beta, limits::smallest_prior),
-            .background = stage < stages_with_background ? 0.1 * length : 0};
+            .background = stage < stages_with_background && !goal_.learns_size ? 0.1 * length : 0};
   }
 
   [[nodiscard]] std::vector<char> searched_of(const Assignments& model) const {
@@ -142,15 +172,14 @@ class Search {
     return searched;
   }
 
-  Scout& send_scout(const Assignments& model, Index stage, StreamKey key) {
+  Scout& send_scout(const Assignments& model, Index stage, Index size, StreamKey key) {
     Corpus corpus = model.grid.corpus();
-    if (goal_.lead_in > 0) {
+    if (std::ssize(goal_.components) < model.context_counts.columns()) {
       const std::vector<char> searched = searched_of(model);
       const std::vector<Component> all = model.in_corpus_order();
       corpus = with_tokens(corpus, [&](Index token) { return searched[all[token]] != 0; });
     }
-    return scout_.emplace(corpus, size_at(0, std::ssize(goal_.components)), shape_at(stage, corpus),
-                          key);
+    return scout_.emplace(corpus, size_at(0, corpus), shape_at(stage, size, corpus), key);
   }
 
   Goal goal_;

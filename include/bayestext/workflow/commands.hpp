@@ -23,7 +23,7 @@ BAYESTEXT_API std::vector<Command> commands() {
     Documents documents;
     Events events;
     std::string path;
-    DocumentOptions lda, jti;
+    DocumentOptions lda, stm, jti;
     EventFitOptions event_fit;
     PixelOptions pixels;
     InferOptions infer;
@@ -55,16 +55,21 @@ BAYESTEXT_API std::vector<Command> commands() {
   add(
       "jti", "Fit the Joint Topic-Intention model",
       "posts.csv --topics 20 --intentions 2 --seeds english --out results",
-      named(given->documents.files, given->jti, true),
+      named(given->documents.files, given->jti, "jti"),
       [](Given& g, const Host& host) { return jti(g.documents, g.jti, host); }, &given->jti.job);
   add(
       "lda", "Fit latent Dirichlet allocation", "posts.csv --topics 20 --out results",
-      named(given->documents.files, given->lda, false),
+      named(given->documents.files, given->lda, "lda"),
       [](Given& g, const Host& host) { return lda(g.documents, g.lda, host); }, &given->lda.job);
+  add(
+      "stm", "Fit a structural topic model: how topics differ between groups and over time",
+      "speeches.csv --topics 20 --covariates party --cluster-column speaker --out results",
+      named(given->documents.files, given->stm, "stm"),
+      [](Given& g, const Host& host) { return stm(g.documents, g.stm, host); }, &given->stm.job);
   add(
       "pixels", "Watch JTI find bars in a 5 by 5 grid", "--out bars", named(given->pixels),
       [](Given& g, const Host& host) { return fit_pixels(g.pixels, host); }, &given->pixels.job);
-  add("infer", "Apply a fitted LDA or JTI to new documents",
+  add("infer", "Apply a fitted LDA, STM or JTI to new documents",
       "results new_posts.csv --out new_results",
       named(given->path, given->documents.files, given->infer),
       [](Given& g, const Host&) { return infer(g.path, g.documents, g.infer); });

@@ -2,7 +2,7 @@
 
 #include <bayestext/io/read_counts.hpp>
 #include <bayestext/io/read_matrix_market.hpp>
-#include <bayestext/workflow/options.hpp>
+#include <bayestext/workflow/document_columns.hpp>
 #include <bayestext/workflow/reading.hpp>
 
 #include <optional>
@@ -18,6 +18,8 @@ struct DocumentFiles {
   std::optional<Vocabulary> vocabulary = {};
   /// Reading the training files sets it for all later ones.
   io::CountLayout layout = {};
+  /// What the model reads beside the text.
+  DocumentColumns structure = {};
 
   [[nodiscard]] bool is_text() const { return format == "table" || format == "mallet"; }
   [[nodiscard]] bool has_word_order() const { return is_text() || format == "tokens"; }
@@ -29,7 +31,7 @@ struct DocumentFiles {
   }
 
   [[nodiscard]] io::TextTable read_texts(const Documents& documents, Reading& reading) const {
-    io::TextColumns wanted = columns;
+    io::TextColumns wanted = structure.added_to(columns);
     wanted.mallet = format == "mallet";
     return documents.table ? reading.joined(*documents.table, wanted)
                            : reading.texts(documents.files, wanted);
@@ -49,10 +51,17 @@ struct DocumentFiles {
     DocumentFiles plain{format,
                         {columns.id, columns.text, {}, {}, columns.header},
                         vocabulary,
-                        {true, layout.words_in_rows}};
-    if (!is_text() || documents.corpus) return plain.read_terms(documents, reading);
+                        {true, layout.words_in_rows},
+                        structure};
+    Remarks* remarks = reading.divided().remarks;
+    if (!is_text() || documents.corpus) {
+      const Corpus terms = plain.read_terms(documents, reading);
+      return structure.attached(terms, io::kept_columns(terms.columns(), structure.added_to({})),
+                                remarks);
+    }
     io::TextTable rows = plain.read_texts(documents, reading);
-    return extractor.corpus(rows.texts, std::move(rows.ids), threads);
+    return structure.attached(extractor.corpus(rows.texts, std::move(rows.ids), threads),
+                              rows.columns, remarks);
   }
 
   void state(State& state) {
@@ -62,6 +71,7 @@ struct DocumentFiles {
     state("header", columns.header);
     state("vocabulary", vocabulary);
     if (state.format() >= 2) state("words_in_rows", layout.words_in_rows);
+    if (state.format() >= 5) state("structure", structure);
   }
 
  private:

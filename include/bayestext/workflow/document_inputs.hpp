@@ -18,20 +18,25 @@
 
 namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
-/// All that `lda` and `jti` read, so that a bad file is found before any sampling.
+/// All that `lda`, `stm` and `jti` read, so that a bad file is found before any sampling.
 class DocumentInputs {
  public:
-  DocumentInputs(const DocumentOptions& options, const Host& host)
-      : reading(options.encoding, host), options_(options) {}
+  /// Only a `structural` model reads the columns.
+  DocumentInputs(const DocumentOptions& options, bool structural, const Host& host)
+      : reading(options.encoding, host), options_(options), structural_(structural) {}
 
   void read(const Documents& given) {
     name_ = given.files.empty() ? "the input" : joined(given.files);
-    files = {options_.format, options_.columns};
+    files = {.format = options_.format,
+             .columns = options_.columns,
+             .structure = DocumentColumns(options_.structure)};
     if (const auto& path = options_.vocabulary) files.read_vocabulary(reading.whole(*path));
     seeds_ = read_seeds();
     seeds_.topics.append_range(options_.model.topic_guidance.seeds);
     seeds_.intentions.append_range(options_.model.intention_guidance.seeds);
     documents = read_training(given);
+    structural_ ? void(documents.corpus = corpus().with_columns(std::exchange(table.columns, {})))
+                : void(files.structure = {});
     if (corpus().all_tokens() == 0) {
       fail(name_, ": has no tokens",
            documents.pruned + documents.stop_words > 0 ? " but stop words and pruned terms" : "",
@@ -53,6 +58,8 @@ class DocumentInputs {
   Reading reading;
   /// Documents that are the same as an earlier one.
   Index copies = 0;
+  /// Documents that were dropped for a missing value.
+  Index incomplete = 0;
   DocumentFiles files;
   /// Empty unless the input is a table of texts.
   io::TextTable table;
@@ -86,6 +93,7 @@ class DocumentInputs {
     state("term_features", term_features);
     reading.state(state);
     if (state.format() >= 2) state("copies", copies);
+    if (state.format() >= 5) state("incomplete", incomplete);
     if (!is_text()) return;
     require_size("the list of texts", std::ssize(table.texts), corpus().contexts());
     require_size("the list of ids", std::ssize(table.ids), corpus().contexts());
@@ -168,20 +176,59 @@ class DocumentInputs {
     };
     if (is_text()) {
       table = files.read_texts(given, reading);
+      table.erase(convert_columns([&](Index row) { return table.ids[row]; }));
       table.erase(dropped(table.copies()));
       return reading.tokenise(table, text_options());
     }
     const auto& [label, group] = std::tie(options_.columns.label, options_.columns.group);
-    if (text_values(options_) != text_values({}) || ((label || group) && !given.corpus)) {
+    if (text_values(options_) != text_values({}) ||
+        ((label || group || !files.structure.empty()) && !given.corpus)) {
       fail("an option for text or its columns came with the format ", options_.format,
            "; expected table");
     }
-    const Corpus all = files.read_terms(given, reading);
-    const Corpus kept = without_documents(
-        all, dropped(repeated_contexts(all, [&](Index d) { return all.words(d); })));
+    Corpus kept = files.read_terms(given, reading);
+    const auto drop = [&](const std::vector<Index>& places) {
+      kept = without_documents(kept, places);
+      reading.erase(table, places);
+    };
     table.labels = label ? kept.columns().texts(*label) : kept.data().labels;
-    if (group) table.groups = kept.columns().texts(*group);
+    table.groups = io::column_as_texts(kept.columns(), group);
+    table.columns = io::kept_columns(kept.columns(), files.structure.added_to({}));
+    drop(convert_columns([&](Index d) { return kept.id(d); }));
+    drop(dropped(repeated_contexts(kept, [&](Index d) { return kept.words(d); })));
     return {kept, {}, text::TermExtractor()};
+  }
+
+  /// Returns the places of the rows to drop, which lack a value.
+  std::vector<Index> convert_columns(FunctionRef<std::string(Index)> id) {
+    const Corpus all = reading.empty_corpus();
+    files.structure.learn(table.columns, all);
+    std::vector<Index> places;
+    Index before = 0;
+    const auto place = [&](Index row) {
+      return concat(name_, ": document ", before + row + 1, ", with the id ", io::shown(id(row)),
+                    ',');
+    };
+    const auto convert_own = [&] {
+      table.columns = files.structure.converted(table.columns, place, reading.divided().remarks);
+      for (Index row = 0; row < table.columns.rows(); ++row) {
+        const auto lacking = std::ranges::find_if(table.columns.all(), [row](const auto& column) {
+          return DocumentColumns::is_missing(column, row);
+        });
+        if (lacking == table.columns.all().end()) continue;
+        if (!options_.structure.drop_missing)
+          fail(place(row), " has no ", lacking->name,
+               "; expected a value, or --drop-missing to drop such documents");
+        places.push_back(before + row);
+      }
+      before += table.columns.rows();
+    };
+    all.reduce(convert_own, places, before);
+    incomplete = std::ssize(places);
+    if (incomplete > 0 && incomplete == before)
+      fail(name_, ": every document lacks a value among ", table.columns.description(),
+           "; expected some with all");
+    return places;
   }
 
   [[nodiscard]] Guidance guidance(Guidance result, const std::vector<Seed>& seeds) const {
@@ -245,6 +292,7 @@ class DocumentInputs {
   }
 
   DocumentOptions options_;
+  bool structural_;
   std::string name_;
   io::SeedLists seeds_;
 };

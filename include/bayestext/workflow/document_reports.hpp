@@ -45,7 +45,8 @@ inline void report_terms(Job& job, const text::TextCorpus& documents) {
 inline void report_data(Job& job, const DocumentInputs& inputs, bool dropped_copies) {
   const Corpus& corpus = inputs.corpus();
   job.note("Read ",
-           counted(corpus.all_contexts() + (dropped_copies ? inputs.copies : 0), "document"),
+           counted(corpus.all_contexts() + inputs.incomplete + (dropped_copies ? inputs.copies : 0),
+                   "document"),
            ", which gave ", counted(corpus.all_tokens(), "token"), " of ",
            counted(corpus.vocabulary().size(), "term"), '.');
   job.add_remarks(inputs.reading.remarks());
@@ -54,6 +55,10 @@ inline void report_data(Job& job, const DocumentInputs& inputs, bool dropped_cop
              dropped_copies ? "dropped: " : "kept (--drop-duplicates drops them): ", inputs.copies,
              '.');
     if (dropped_copies) job.summary()["dropped_rows"]["duplicate"] = inputs.copies;
+  }
+  if (inputs.incomplete > 0) {
+    job.note("Documents dropped for a missing value: ", inputs.incomplete, '.');
+    job.summary()["dropped_rows"]["missing_value"] = inputs.incomplete;
   }
   const DocumentNotes notes(corpus);
   job.summary()["documents"] = notes.counts;
@@ -155,19 +160,24 @@ inline void report_comparison(Job& job, const TopicComparison& comparison) {
   listed["reason"] = job.result().notes.back();
 }
 
+/// Not every model has the left-to-right estimator.
 inline void report_heldout(Job& job, const HeldOutScore& completion,
-                           const HeldOutScore& left_to_right) {
+                           const std::optional<HeldOutScore>& left_to_right) {
   job.add_heldout(completion, "document completion");
-  job.summary()["heldout"]["left_to_right"] = {
-      {"log_likelihood_per_token", left_to_right.per_token()},
-      {"perplexity", left_to_right.perplexity()},
-      {"tokens", left_to_right.tokens},
-      {"unseen_words", left_to_right.unseen_words}};
+  if (left_to_right) {
+    job.summary()["heldout"]["left_to_right"] = {
+        {"log_likelihood_per_token", left_to_right->per_token()},
+        {"perplexity", left_to_right->perplexity()},
+        {"tokens", left_to_right->tokens},
+        {"unseen_words", left_to_right->unseen_words}};
+  }
   if (completion.tokens == 0) {
     job.note("Training saw too little of the held-out file to score any of it.");
   } else {
-    job.note("Held-out perplexity: ", completion.perplexity(), " by document completion, and ",
-             left_to_right.perplexity(), " by the left-to-right estimator.");
+    job.note("Held-out perplexity: ", completion.perplexity(), " by document completion",
+             left_to_right ? concat(std::setprecision(4), ", and ", left_to_right->perplexity(),
+                                    " by the left-to-right estimator.")
+                           : ".");
   }
 }
 

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <bayestext/documents/pooled_scores.hpp>
 #include <bayestext/models/lda.hpp>
 #include <bayestext/report/document_pages.hpp>
+#include <bayestext/workflow/document_chains.hpp>
 #include <bayestext/workflow/document_reports.hpp>
+#include <bayestext/workflow/effect_reports.hpp>
 #include <bayestext/workflow/jobs.hpp>
 #include <bayestext/workflow/text_model.hpp>
 
@@ -22,13 +23,37 @@ namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 namespace detail {
 
+inline void require_options_suit(const std::string& command, const DocumentOptions& options) {
+  const StructureOptions& given = options.structure;
+  const auto refuse = [](bool wrong, const auto&... message) {
+    if (wrong) fail(message...);
+  };
+  refuse(options.learn_topics && command != "lda", "--topics auto came with ", command,
+         "; expected lda");
+  refuse(!given.date && (given.drifting_words || given.step || !given.date_format.empty()),
+         "an option for time came without dates; expected --date-column too");
+  if (command == "stm") {
+    refuse(options.columns.group || options.model.alpha_per_topic,
+           "a group or alpha came with stm; expected covariates");
+    return;
+  }
+  refuse(!given.covariates.empty() || given.date || given.content,
+         "covariates, dates or content came with ", command, "; expected stm");
+  refuse(given.cluster && !options.columns.group,
+         "--cluster-column came without groups; expected --group-column too");
+  refuse(options.learn_topics && options.model.alpha_per_topic,
+         "--alpha came with --topics auto; expected it to be learned");
+}
+
 class DocumentFit {
  public:
-  DocumentFit(Documents& documents, DocumentOptions& options, const Host& host)
-      : options_(settled(documents, options)),
-        job_(is_lda() ? "lda" : "jti", options.job,
-             values_of(named(documents.files, options, !is_lda())), files_read(documents), host),
-        inputs_(std::make_shared<DocumentInputs>(options, host)) {
+  DocumentFit(const std::string& command, Documents& documents, DocumentOptions& options,
+              const Host& host)
+      : options_(settled(command, documents, options)),
+        job_(command, options.job, values_of(named(documents.files, options, command)),
+             files_read(documents), host),
+        recipe_{.options = options.model, .structural = command == "stm"},
+        inputs_(std::make_shared<DocumentInputs>(options, recipe_.structural, host)) {
     const Stopwatch watch;
     job_.once("inputs", *inputs_, [&] { inputs_->read(documents); });
     job_.summary()["reading_seconds"] = watch.seconds();
@@ -40,6 +65,13 @@ class DocumentFit {
 
   Result run() {
     const JtiOptions& model = recipe_.options;
+    if (recipe_.structural) return run_structural();
+    if (options_.learn_topics) {
+      return choose_and_fit<Hdp>([&](const Corpus& corpus, const ChainOptions& chain) {
+        return make_hdp(corpus, {model.topics, model.topic_beta_per_word, model.topic_guidance},
+                        chain);
+      });
+    }
     if (is_lda()) {
       return choose_and_fit<Lda>([&](const Corpus& corpus, const ChainOptions& chain) {
         return make_lda(
@@ -68,7 +100,29 @@ class DocumentFit {
 
   [[nodiscard]] bool is_lda() const { return options_.model.intentions == 0; }
 
-  static const DocumentOptions& settled(const Documents& documents, DocumentOptions& options) {
+  Result run_structural() {
+    const StructureOptions& given = options_.structure;
+    Structure structure{.covariates = given.covariates, .time = given.date};
+    if (given.cluster) structure.clusters = {*given.cluster};
+    report_design(job_, Design(inputs_->corpus(), structure), inputs_->files.structure);
+    const auto options = [&, &model = recipe_.options] {
+      return StmOptions{model.topics, structure, model.topic_beta_per_word, model.topic_guidance};
+    };
+    if (!given.content && !given.drifting_words) {
+      return choose_and_fit<Stm>([&](const Corpus& corpus, const ChainOptions& chain) {
+        return make_stm(corpus, options(), chain);
+      });
+    }
+    const WordVariation variation{given.content, given.drifting_words ? given.date : std::nullopt};
+    return choose_and_fit<VaryingStm>([&](const Corpus& corpus, const ChainOptions& chain) {
+      return make_varying_stm(corpus, options(), variation, chain);
+    });
+  }
+
+  static const DocumentOptions& settled(const std::string& command, const Documents& documents,
+                                        DocumentOptions& options) {
+    require_options_suit(command, options);
+    if (options.learn_topics) options.topics = {options.most_topics};
     if (documents.corpus && options.format == "table") options.format = "tokens";
     if (!std::ranges::contains(document_formats(), options.format))
       fail("the format is ", io::shown(options.format), "; expected one of ",
@@ -143,10 +197,13 @@ class DocumentFit {
       TopicTrial& trial = trials_.emplace_back(recipe_.options.topics = topics);
       const std::string name = concat(topics, "_topics");
       job_.once(name, trial, [&] {
-        Chains<Model> chains = chains_of(training, make);
-        std::vector<ShareIntervals> none;
-        const PooledFit fit = pool(job_.side_run(name, chains, job_.plan().run_options(), none));
-        trial.measure(fit, completion(take_priors(chains), fit, heldout));
+        DocumentChains<Model> own{chains_of(training, make)};
+        std::vector<Fit> fits = own.with_observers([&](Chains<Model>& chains, auto&... observers) {
+          return job_.side_run(name, chains, job_.plan().run_options(), observers...);
+        });
+        own.settle(fits);
+        const PooledFit fit = pool(std::move(fits));
+        trial.measure(fit, own.completion(fit, heldout, inference()));
       });
     }
     return compare_topics(trials_);
@@ -169,30 +226,40 @@ class DocumentFit {
   template <class Model>
   DocumentModel fit(Make<Model> make) {
     const Index topics = recipe_.options.topics;
-    inputs_->follow(Lda::placed(inputs_->corpus(), topics + options_.model.intentions));
-    std::vector<ShareIntervals> intervals = intervals_for(topics);
-    Chains<Model> chains = chains_of(inputs_->corpus(), make);
-    job_.judge_too(
-        [&](const PooledFit& fit) { return std::vector{published_named_shares(intervals, fit)}; });
-    const auto fit = job_.run(chains, intervals);
-    const auto priors = take_priors(chains);
+    if (options_.topics.size() > 1)
+      inputs_->follow(Lda::placed(inputs_->corpus(), topics + options_.model.intentions));
+    DocumentChains<Model> own{chains_of(inputs_->corpus(), make), intervals_for(topics)};
+    if constexpr (DocumentChains<Model>::structural)
+      own.effects.assign(own.chains.size(), EffectDraws(own.chains.models.front().prior()));
+    job_.judge_too([&](const PooledFit& fit) {
+      std::vector all =
+          own.effects.empty() ? std::vector<Published>() : published_effects(own.effects, fit);
+      all.push_back(published_named_shares(own.intervals, fit));
+      return all;
+    });
+    job_.before_pooling([&](std::vector<Fit>& fits) { own.settle(fits); });
+    const auto fit = own.with_observers([&](auto&... all) { return job_.run(all...); });
     // The pooled components are numbered as in this chain.
-    const auto& prior = priors[fit->best_chain()];
+    const auto& prior = own.priors[fit->best_chain()];
 
-    add_tables(std::move(intervals), [prior, fit, threads = job_.threads()] {
+    if (options_.learn_topics)
+      report_learned_topics(job_, own.used, std::exchange(recipe_.options.topics, own.used.count));
+    add_tables(std::move(own.intervals), [prior, fit, threads = job_.threads()] {
       return label_tokens(prior, fit->posterior(), threads);
     });
     job_.report()["documents"] =
         document_pages(fit->posterior(), inputs_->table.texts, inputs_->documents.spans,
                        [&](Index d) { return label_document(prior, fit->posterior(), d); });
+    if constexpr (DocumentChains<Model>::structural)
+      report_structure(job_, own.effects, prior.mean_process().design(), inputs_->files.structure);
     if (const auto& heldout = inputs_->heldout) {
-      const auto left_to_right = [&](const auto& one) {
-        return one.left_to_right_by_document(*heldout, inference());
-      };
-      report_heldout(job_, completion(priors, *fit, *heldout).total(),
-                     pooled_scores(priors, *fit, left_to_right).total());
+      report_heldout(job_, own.completion(*fit, *heldout, inference()).total(),
+                     own.left_to_right(*fit, *heldout, inference()));
     }
-    return {recipe_, Inferrer(prior, fit->posterior())};
+    VariantMeans variants =
+        own.variants.empty() ? VariantMeans() : pooled(std::move(own.variants), *fit);
+    if (!variants.empty()) report_variants(job_, variants, inputs_->files.structure);
+    return {recipe_, Inferrer(prior, fit->posterior()).with(std::move(variants))};
   }
 
   template <class Model>
@@ -203,26 +270,8 @@ class DocumentFit {
     return chains;
   }
 
-  /// Frees the rest of the chains' memory.
-  template <class Model>
-  static std::vector<typename Model::PriorPolicy> take_priors(Chains<Model>& chains) {
-    std::vector<typename Model::PriorPolicy> priors;
-    priors.reserve(chains.size());
-    for (const Model& model : chains.models) priors.push_back(model.prior());
-    chains.models.clear();
-    return priors;
-  }
-
   [[nodiscard]] InferenceOptions inference() const {
     return {.seed = options_.job.seed, .threads = job_.threads()};
-  }
-
-  template <class Prior>
-  [[nodiscard]] DocumentScores completion(const std::vector<Prior>& priors, const PooledFit& fit,
-                                          const Corpus& heldout) const {
-    return pooled_scores(priors, fit, [&](const Inferrer<Prior>& one) {
-      return one.completion_by_document(heldout, inference());
-    });
   }
 
   /// One for each chain, or none.
@@ -271,10 +320,13 @@ class DocumentFit {
         io::write_intervals(to, fit->posterior(), *all, interval);
       });
     }
-    if (options_.columns.group)
+    if (const auto& group = options_.columns.group) {
       job_.add_table("groups.tsv",
                      [=](To to) { io::write_groups(to, fit->posterior(), inputs->table.groups); });
+      report_groups(job_, *inputs, *group, options_.structure.cluster);
+    }
     report_seeds(job_, *inputs);
+    report_keywords(job_, inputs->topics);
     report_labels(job_, *inputs);
     report_components(job_, inputs);
     if (!options_.token_labels.value_or(!is_lda()) || !inputs->is_text()) return;
@@ -293,13 +345,14 @@ class DocumentFit {
 
   DocumentOptions options_;
   Job job_;
-  DocumentRecipe recipe_{options_.model};
+  DocumentRecipe recipe_;
   std::shared_ptr<DocumentInputs> inputs_;
   std::vector<TopicTrial> trials_;
 };
 
-inline Result fit_documents(Documents& documents, DocumentOptions& options, const Host& host) try {
-  return DocumentFit(documents, options, host).run();
+inline Result fit_documents(const std::string& command, Documents& documents,
+                            DocumentOptions& options, const Host& host) try {
+  return DocumentFit(command, documents, options, host).run();
 } catch (const Stopped&) {
   return {.finished = false};
 }
@@ -308,12 +361,17 @@ inline Result fit_documents(Documents& documents, DocumentOptions& options, cons
 
 BAYESTEXT_API Result lda(Documents documents, DocumentOptions options, const Host& host) {
   require_between("the number of LDA's intentions", options.model.intentions, 0, 0);
-  return detail::fit_documents(documents, options, host);
+  return detail::fit_documents("lda", documents, options, host);
+}
+
+BAYESTEXT_API Result stm(Documents documents, DocumentOptions options, const Host& host) {
+  require_between("the number of STM's intentions", options.model.intentions, 0, 0);
+  return detail::fit_documents("stm", documents, options, host);
 }
 
 BAYESTEXT_API Result jti(Documents documents, DocumentOptions options, const Host& host) {
   require_components("the number of intentions", options.model.intentions);
-  return detail::fit_documents(documents, options, host);
+  return detail::fit_documents("jti", documents, options, host);
 }
 
 }  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -19,7 +19,8 @@ BAYESTEXT_API Result infer(const std::string& model, const Documents& documents,
   const io::Path path = in_folder ? io::Path(model) / "model.bin" : io::Path(model);
   if (in_folder && !std::filesystem::exists(path)) {
     fail(model,
-         ": has no model.bin; expected the results of lda or jti. To score new events, fit with "
+         ": has no model.bin; expected the results of lda, stm or jti. To score new events, fit "
+         "with "
          "--heldout");
   }
   auto [fitted, extractor, files] = TextModel::load(path);

@@ -47,8 +47,9 @@ class Job : public Output {
   [[nodiscard]] RunPlan& plan() { return plan_; }
   [[nodiscard]] const RunPlan& plan() const { return plan_; }
 
-  /// The probability within the intervals of the overall shares.
+  /// The probability within the intervals of shares and effects.
   void set_interval(double interval) { interval_ = interval; }
+  [[nodiscard]] double interval() const { return interval_; }
 
   /// The main fit at its longest.
   [[nodiscard]] Progress longest_run() const {
@@ -118,11 +119,17 @@ class Job : public Output {
     published_ = std::move(results);
   }
 
+  /// Lets `change` see the main fit's chains before they are pooled.
+  void before_pooling(std::function<void(std::vector<Fit>&)> change) {
+    before_pooling_ = std::move(change);
+  }
+
   /// The main fit: samples, pools, judges convergence and writes the common tables.
   template <class Model, class... ObserverLists>
   std::shared_ptr<const PooledFit> run(Chains<Model>& chains, ObserverLists&... observers) {
     const Index threads_each = chains.models.front().threads();
     std::vector<Fit> fits = run_stage("fit", plan_.run_options(), true, chains, observers...);
+    if (before_pooling_) std::exchange(before_pooling_, {})(fits);
     report_run(*this, fits, std::min(chains.side_by_side, chains.size()), threads_each);
     pool_and_judge(std::move(fits));
     return result().fit;
@@ -269,6 +276,7 @@ class Job : public Output {
   std::function<std::vector<Published>(const PooledFit&)> published_ = [](const PooledFit&) {
     return std::vector<Published>();
   };
+  std::function<void(std::vector<Fit>&)> before_pooling_;
   Stopwatch watch_;
   Checkpoint checkpoint_;
   bool begun_ = options_.resume;

@@ -13,6 +13,7 @@ namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 /// Each reads its input, runs the chains and returns the results. With a folder in `job.out`, it
 /// also writes them there, and keeps a checkpoint.
 BAYESTEXT_API Result lda(Documents documents, DocumentOptions options, const Host& host = {});
+BAYESTEXT_API Result stm(Documents documents, DocumentOptions options, const Host& host = {});
 BAYESTEXT_API Result jti(Documents documents, DocumentOptions options, const Host& host = {});
 BAYESTEXT_API Result events(Events events, EventFitOptions options, const Host& host = {});
 /// A demonstration: JTI finds bars in a 5 by 5 grid.
@@ -30,7 +31,7 @@ struct ResumeOptions {
 BAYESTEXT_API Result resume(const std::string& folder, const ResumeOptions& options = {},
                             const Host& host = {});
 
-/// Applies a saved LDA or JTI to new documents. `model` is its file, or the folder of its fit.
+/// Applies a saved LDA, STM or JTI to new documents. `model` is its file, or the folder of its fit.
 BAYESTEXT_API Result infer(const std::string& model, const Documents& documents,
                            const InferOptions& options = {});
 

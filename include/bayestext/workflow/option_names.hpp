@@ -62,9 +62,9 @@ inline void add_text(OptionList& list, DocumentOptions& options) {
   list.group = "From text to terms";
   list.add("language", text.language,
            "Such as german or de (default: the one whose stop list fits best)");
-  list.choice("terms-for", options.terms_for, {"stance", "topics"},
-              "stance keeps pronouns, negations, numbers, ? and ! (default: topics for lda, stance "
-              "for jti)");
+  list.choice(
+      "terms-for", options.terms_for, {"stance", "topics"},
+      "stance keeps pronouns, negations, numbers, ? and ! (default: stance for jti, else topics)");
   list.add("token-pattern", text.token_pattern,
            "A regular expression for a word, in place of the usual rules");
   list.flag("keep-numbers", text.keep_numbers, "Leave bare numbers among the terms for topics");
@@ -112,13 +112,46 @@ inline void add_intentions(OptionList& list, DocumentOptions& options) {
             "Go on with those moves, although they blur the means");
 }
 
-inline OptionList named(std::vector<std::string>& files, DocumentOptions& options, bool jti) {
+inline void add_structure(OptionList& list, StructureOptions& structure) {
+  list.group = "Structure";
+  list.add("covariates", structure.covariates,
+           "Columns that shares depend on, such as party,age; A:B adds an interaction")
+      .kind = Option::Kind::comma_list;
+  list.add("categorical", structure.categorical, "Covariates whose numbers are only names").kind =
+      Option::Kind::comma_list;
+  list.add("date-column", structure.date, "Shares follow a trend over these dates");
+  list.choice("step", structure.step, {"day", "week", "month", "year"},
+              "Default: the finest that makes at most 200 steps");
+  list.add("date-format", structure.date_format, "Such as %d/%m/%Y, or excel for day numbers");
+  list.add("content-column", structure.content, "Each topic's words vary by this column");
+  list.flag("drifting-words", structure.drifting_words, "Each topic's words change over the dates");
+}
+
+inline void add_topics(OptionList& list, DocumentOptions& options, bool can_learn) {
+  Option& topics =
+      list.add("topics", options.topics,
+               can_learn ? "Number of topics; 10,20,40 compares them and fits one; auto learns it"
+                         : "Number of topics; 10,20,40 compares them and fits one");
+  topics.required = true;
+  topics.kind = Option::Kind::comma_list;
+  topics.set = [&options, numbers = topics.set](const OptionList::Texts& texts) {
+    options.learn_topics = texts.size() == 1 && ascii_lower(texts.front()) == "auto";
+    if (!options.learn_topics) numbers(texts);
+  };
+  topics.get = [&options, numbers = topics.get] {
+    return options.learn_topics ? OptionList::Texts{"auto"} : numbers();
+  };
+  if (!can_learn) return;
+  list.add("max-topics", options.most_topics, "The most that auto may learn");
+}
+
+/// `command` is lda, stm or jti.
+inline OptionList named(std::vector<std::string>& files, DocumentOptions& options,
+                        std::string_view command) {
   OptionList list;
   add_argument(list, "files", files,
                "Documents: tables with the columns id and text, or folders of .txt files");
-  list.add("topics", options.topics, "Number of topics; 10,20,40 compares them and fits one")
-      .required = true;
-  list.back().kind = Option::Kind::comma_list;
+  add_topics(list, options, command == "lda");
   add_job(list, options.job,
           "Of each chain, warm-up included (default: until the verdict is good, or 720)");
   list.choice("format", options.format, document_formats(), format_help);
@@ -130,20 +163,31 @@ inline OptionList named(std::vector<std::string>& files, DocumentOptions& option
            "Its name, or its position from 1 (default: id, if there is one)");
   list.add("text-column", options.columns.text, "Likewise");
   list.flag("drop-duplicates", options.drop_duplicates, "Keep only the first copy of a document");
-  list.add("alpha", options.model.alpha_per_topic, "Prior of each topic in a document");
+  if (command != "stm")
+    list.add("alpha", options.model.alpha_per_topic, "Prior of each topic in a document");
   list.add("beta", options.model.topic_beta_per_word, "Prior of each word in a topic");
   list.add("seeds", options.seeds,
            "Columns phrase, and intention or topic; or english, for agree and disagree");
-  list.add("seed-weight", options.seed_weight,
-           "What a seed adds to its document's prior (default: 5)");
-  if (jti) add_intentions(list, options);
+  if (command != "stm")
+    list.add("seed-weight", options.seed_weight,
+             "What a seed adds to its document's prior (default: 5)");
+  if (command == "jti") add_intentions(list, options);
+  if (command == "stm") {
+    add_structure(list, options.structure);
+  } else {
+    list.group = "Groups";
+    list.add("group-column", options.columns.group,
+             "Compare the mean shares of its values, such as party");
+  }
+  list.add("cluster-column", options.structure.cluster,
+           "Documents with the same value, such as an author, are not independent");
+  list.flag("drop-missing", options.structure.drop_missing,
+            "Count and drop documents that lack a value that the fit needs");
   add_text(list, options);
   list.group = "Results";
-  list.add("group-column", options.columns.group,
-           "Average the shares by this column, such as thread");
   list.choice("intervals", options.intervals, {"intentions", "all", "none"},
               "The components whose shares get intervals");
-  list.add("interval", options.interval, "Probability within those intervals");
+  list.add("interval", options.interval, "Probability within all intervals");
   list.add("token-labels", options.token_labels,
            "Write each term's place and component (default: for jti)");
   return list;
@@ -213,7 +257,7 @@ inline OptionList named(std::vector<std::string>& files, EventFitOptions& option
 inline OptionList named(std::string& model, std::vector<std::string>& files,
                         InferOptions& options) {
   OptionList list;
-  add_argument(list, "model", model, "A folder from lda or jti, or its model.bin");
+  add_argument(list, "model", model, "A folder from lda, stm or jti, or its model.bin");
   add_argument(list, "files", files, "New documents");
   add_output(list, options.out, options.overwrite);
   list.choice("format", options.format, document_formats(), "Default: as in training");

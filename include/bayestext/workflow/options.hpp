@@ -57,7 +57,24 @@ struct Documents {
 enum class SwitchKind : std::uint8_t { automatic, beta, logistic };
 enum class IntervalsFor : std::uint8_t { intentions, all, none };
 
-/// For `lda` and `jti`. A string that no comment explains is a file's path.
+/// The columns that `stm` explains the documents by. `cluster` and `drop_missing` also serve the
+/// groups of `lda` and `jti`.
+struct StructureOptions {
+  /// "A:B" adds both, and their interaction. A column of numbers is a number, unless it is among
+  /// the `categorical` ones.
+  std::vector<std::string> covariates = {}, categorical = {};
+  std::optional<std::string> cluster = {}, date = {};
+  /// Default: the finest that the dates show, and that makes at most 200 steps.
+  std::optional<TimeStep> step = {};
+  std::string date_format = {};
+  /// Each topic's words vary by this column, and with the date.
+  std::optional<std::string> content = {};
+  bool drifting_words = false;
+  /// Drops the documents that lack a value, which are otherwise an error.
+  bool drop_missing = false;
+};
+
+/// For `lda`, `stm` and `jti`. A string that no comment explains is a file's path.
 struct DocumentOptions {
   /// For LDA, what concerns topics. Seeds are typed as a person would, and join those of `seeds`.
   JtiOptions model = {};
@@ -88,6 +105,10 @@ struct DocumentOptions {
   std::optional<bool> token_labels = {};
   /// In place of `model.topics`: these are compared on held-out documents, and one is fitted.
   std::vector<Index> topics = {};
+  /// For `lda`, in place of both: learns the number of topics, up to `most_topics`.
+  bool learn_topics = false;
+  Index most_topics = 100;
+  StructureOptions structure = {};
 };
 
 /// Files of events, or a log.

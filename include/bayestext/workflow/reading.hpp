@@ -80,6 +80,12 @@ class Reading {
     return text::make_text_corpus(table.texts, options, table.ids);
   }
 
+  /// `TextTable::erase`, for a table that this did not read.
+  void erase(io::TextTable& table, std::span<const Index> places) const {
+    table.team = team_;
+    table.erase(places);
+  }
+
   /// Moves the texts and their spans to where the documents of `corpus` are.
   void follow(const Corpus& corpus, io::TextTable& table, std::vector<TextSpan>& spans) const {
     table.team = team_;

@@ -13,8 +13,8 @@ inline constexpr const char* checkpoint_name = "checkpoint.bin";
 
 /// The result of one kind replaces only that of the same kind.
 inline std::string result_kind(const std::string& command) {
-  return command == "events" || command == "lda" || command == "jti" || command == "pixels" ||
-                 command == "fit"
+  return command == "events" || command == "lda" || command == "stm" || command == "jti" ||
+                 command == "pixels" || command == "fit"
              ? "fit"
              : command;
 }
@@ -46,8 +46,14 @@ inline std::vector<std::string> fit_files(const std::string& command, const Json
     const bool text = option("format") == "table" || option("format") == "mallet";
     add_if(option("intervals") == "all" || (jti && option("intervals") != "none"), "intervals.tsv");
     add_if(text && option("token-labels", jti) != false, "tokens.tsv");
-    add_if(options.contains("group-column"), "groups.tsv");
-    add_if(options.contains("seeds"), "seeds.tsv");
+    for (const char* name : {"groups.tsv", "group_shares.tsv"})
+      add_if(options.contains("group-column"), name);
+    for (const char* name : {"seeds.tsv", "keywords.tsv"}) add_if(options.contains("seeds"), name);
+    add_if(options.contains("group-column") || options.contains("covariates"), "effects.tsv");
+    add_if(options.contains("date-column"), "trends.tsv");
+    add_if(options.contains("content-column") || options.contains("drifting-words"),
+           "varying_words.tsv");
+    add_if(command == "stm", "correlations.tsv");
     add_if(option("topics").is_array(), "topics.tsv");
   }
   return names;

@@ -9,7 +9,7 @@
 
 namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
-/// A fitted LDA or JTI with its tokeniser: what model.bin holds.
+/// A fitted model of documents with its tokeniser: what model.bin holds.
 class TextModel {
  public:
   DocumentModel model = {};

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <bayestext/models/stm.hpp>
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+namespace bayestext::inline BAYESTEXT_WIDTH {
+
+/// What if all documents had other values in one term of a design, and kept everything else?
+struct Scenario {
+  /// A variable, and its level or step. A number gets that many standard deviations more instead.
+  struct Setting {
+    Index variable;
+    Index value;
+  };
+
+  std::vector<Setting> settings;
+};
+
+namespace detail {
+
+/// Adds up the shares that some documents would have in a scenario.
+class ScenarioSum {
+ public:
+  ScenarioSum(const StructuralPrior& prior, const Rows<float>& coefficients,
+              const Scenario& scenario)
+      : prior_(&prior),
+        coefficients_(&coefficients),
+        scenario_(&scenario),
+        eta_(1, prior.components()) {
+    for (const Design::Term& term : design().terms()) {
+      const auto is_set = [&](Scenario::Setting own) {
+        return std::ranges::contains(term.variables, own.variable);
+      };
+      if (std::ranges::any_of(scenario.settings, is_set)) changed_.push_back(&term);
+    }
+  }
+
+  [[gnu::flatten]] void add(Index document, float* sums) {
+    const std::span<const Variable::Value> actual = prior_->mean_process().values()[document];
+    supposed_.assign(actual.begin(), actual.end());
+    for (const auto [variable, value] : scenario_->settings) {
+      if (design().variables()[variable].kind == Variable::number) {
+        supposed_[variable].weight += static_cast<double>(value);
+      } else {
+        supposed_[variable].level = value;
+      }
+    }
+    for (Index v = 0; v < eta_.vectors(); ++v)
+      eta_.store(0, v, simd::load(prior_->eta(document), v));
+    for (const Design::Term* term : changed_) {
+      add_row(design().entry(*term, actual), -1);
+      add_row(design().entry(*term, supposed_), 1);
+    }
+    softmax(eta_[0], eta_[0]);
+    for (Index v = 0; v < eta_.vectors(); ++v)
+      simd::store(sums, v, simd::load(sums, v) + eta_.load(0, v));
+  }
+
+ private:
+  [[nodiscard]] const Design& design() const { return prior_->mean_process().design(); }
+
+  void add_row(Design::Entry entry, float sign) {
+    const float weight = sign * static_cast<float>(entry.weight);
+    for (Index v = 0; v < eta_.vectors(); ++v)
+      eta_.store(0, v, eta_.load(0, v) + (weight * coefficients_->load(entry.row, v)));
+  }
+
+  const StructuralPrior* prior_;
+  const Rows<float>* coefficients_;
+  const Scenario* scenario_;
+  std::vector<const Design::Term*> changed_;
+  std::vector<Variable::Value> supposed_;
+  Rows<float> eta_;
+};
+
+}  // namespace detail
+
+/// The documents' mean shares in each scenario, a row for each, given the sampler's state. Where
+/// that would take long, it follows a sample of them, and corrects it by how the sample differs
+/// from all.
+BAYESTEXT_BULK Rows<float> shares_in(std::vector<Scenario> scenarios, const StructuralPrior& prior,
+                                     const Corpus& corpus, StreamKey key, Index threads) {
+  const Index wanted = std::ssize(scenarios);
+  const Index sample = std::max<Index>(2000, 200'000 / (wanted + 1));
+  const Index stride = std::max<Index>(corpus.all_contexts() / sample, 1);
+  std::vector<Index> chosen;
+  for (Index d = 0; d < corpus.contexts(); ++d) {
+    if (key.child(corpus.own_contexts().begin + d).value() % stride == 0) chosen.push_back(d);
+  }
+  const std::vector<Index> all = indices_in({0, corpus.contexts()});
+  scenarios.resize(wanted + 2);  // Things as they are: in the sample, and in all.
+  const Rows<float> coefficients = rows_in(prior.mean_process().coefficients());
+  Rows<float> sums(wanted + 2, prior.components(), 0, true);
+  const auto add_own = [&] {
+    parallel_for(sums.rows(), threads, [&](Index s) {
+      detail::ScenarioSum sum(prior, coefficients, scenarios[s]);
+      for (const Index d : s <= wanted ? chosen : all) sum.add(d, sums.padded(s));
+    });
+  };
+  std::span<float> cells = sums.cells();
+  corpus.reduce(add_own, cells);
+  for (Index s = 0; s < wanted; ++s) {
+    as_array(sums[s]) *= as_array(sums[wanted + 1]) / as_array(sums[wanted]);
+    normalise(sums[s]);
+  }
+  return sums;
+}
+
+}  // namespace bayestext::inline BAYESTEXT_WIDTH
