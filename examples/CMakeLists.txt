@@ -1,4 +1,4 @@
-foreach(example top_words components event_frames event_curves labelled_lda)
+foreach(example top_words components event_frames event_curves labelled_lda responses_and_authors)
   bayestext_add_small_program(example_${example} ${example}.cpp)
 endforeach()
 

@@ -1,15 +1,15 @@
-// A prior of your own, from the proof that its sampler is exact to new documents.
-
-#include "new_models/labelled.hpp"
+// Labelled LDA, from the proof that its sampler is exact to new documents.
 
 #include <bayestext/documents/inferrer.hpp>
+#include <bayestext/models/admixture.hpp>
+#include <bayestext/priors/labelled.hpp>
 #include <bayestext/run/fit.hpp>
 #include <bayestext/testing/enumeration.hpp>
 
 #include <iostream>
 
 int main() {
-  using namespace examples;
+  using namespace bayestext;
   const Labelled prior{.topics = {"pets", "politics"}, .alpha = 0.5F};
   const DirichletWords words({.beta_per_word = {0.1}});
 

@@ -85,8 +85,10 @@ def run_tomotopy(split: Split, kind: str, size: int, stages: list[int]) -> Itera
         start = time.process_time()
         model.train(total - done, workers=1)
         seconds += time.process_time() - start
-        new = [model.make_doc(words, **own) for words, own in zip(split.given(), held, strict=True)]
-        shares = model.infer(new, workers=1)[0]
+        # It gives one draw of a document's shares, so they are averaged over several.
+        given = list(zip(split.given(), held, strict=True)) * 8
+        draws = model.infer([model.make_doc(words, **own) for words, own in given], workers=1)[0]
+        shares = numpy.reshape([draw[: model.k] for draw in draws], (8, len(held), -1)).mean(axis=0)
         steps = {own.get("timepoint"): own if kind == "DTM" else {} for own in held}
         phis = {
             step: numpy.array([model.get_topic_word_dist(k, **own) for k in range(model.k)])
@@ -94,3 +96,16 @@ def run_tomotopy(split: Split, kind: str, size: int, stages: list[int]) -> Itera
         }
         each = [phis[own.get("timepoint")] for own in held]
         yield Run(seconds, split.score(shares, model.used_vocabs, each))
+
+
+def topica_intervals(frame: Any, design: Any, size: int) -> tuple[Any, dict[str, Any]]:
+    """Its topics, and the 90% intervals of each column of `design`, as [topic, column, end]."""
+    model = topica.STM(size)
+    model.fit([text.split() for text in frame.text], prevalence=design[:, 1:], num_threads=1)
+    intervals = {}
+    for name, cluster in (("topica", None), ("topica, clustered", frame.cluster.to_numpy())):
+        found = topica.estimate_effect(
+            model, design, add_intercept=False, ci=0.9, cluster=cluster, nsims=25
+        )
+        intervals[name] = numpy.array([numpy.c_[own.ci_low, own.ci_high] for own in found])
+    return pandas.DataFrame(model.topic_word, columns=model.vocabulary), intervals

@@ -33,12 +33,15 @@ TEST_CASE("an extended run ends with the same files as an unbroken one") {
   program.succeeds("simulate events --dyads 3 --weeks 30 --frames 2 --out events");
   program.succeeds("simulate jti --documents 30 --length 20 --words 30 --out posts");
   program.write("seeds.csv", "intention,phrase\nyes,w01\n");
+  program.write("study.csv", "side,year,text\nx,2001,cat dog\ny,2003,dog tax\nx,2004,tax law\n");
   const std::string fit = GENERATE(
       "events events/events.tsv --frames 2 --heldout events/events.tsv",
       "events events/events.tsv --frames 2 --model vanilla",
       "lda posts/texts.tsv --topics 3 --intervals all --chains 2",
       "jti posts/texts.tsv --topics 3 --intentions 2 --heldout posts/texts.tsv",
       "jti posts/texts.tsv --topics 3 --intentions 2 --seeds seeds.csv --switch-feature position",
+      "lda posts/texts.tsv --topics auto --max-topics 8 --intervals all --chains 2",
+      "stm study.csv --topics 3 --covariates side --date-column year --drifting-words --chains 2",
       "pixels --lda");
   program.succeeds(fit + " --sweeps 300 --warmup 8 --thin 1 --out whole");
   program.succeeds(fit + " --sweeps 10 --warmup 8 --out first");
@@ -165,8 +168,19 @@ TEST_CASE("infer needs only the saved model") {
   program.refuses("infer fit new.csv --out other", 1, {"no model.bin"});
 }
 
+TEST_CASE("a structural fit of format 5 resumes, and its model infers") {
+  const Program program;
+  std::filesystem::copy(BAYESTEXT_SOURCE "/tests/saved/5/stm", program / "stm");
+  program.write("new.csv", "side,author,year,text\nx,p,2002,cat dog\n");
+  std::filesystem::rename(program / "stm/model.bin", program / "model.bin");
+  program.succeeds("infer model.bin new.csv --out new");
+  CHECK(program.rows("new/documents.tsv")[1][1] == "2");
+  program.succeeds("resume stm --sweeps 12");
+  CHECK(program.rows("stm/trends.tsv").size() == 1 + (2 * 4));
+}
+
 TEST_CASE("folders of each format version resume and infer") {
-  const auto version = GENERATE(1, 2, 3, 4);
+  const auto version = GENERATE(1, 2, 3, 4, 5);
   const Program program;
   std::filesystem::copy(concat(BAYESTEXT_SOURCE "/tests/saved/", version), program / "",
                         std::filesystem::copy_options::recursive);

@@ -5,13 +5,15 @@
 #include <bayestext/events/simulation.hpp>
 #include <bayestext/io/saved_state.hpp>
 #include <bayestext/mpi/world.hpp>
+#include <bayestext/priors/authors.hpp>
+#include <bayestext/priors/labelled.hpp>
+#include <bayestext/priors/supervised.hpp>
 #include <bayestext/run/fit.hpp>
 
 #include <iostream>
 
 #include "../../examples/new_models/drifting_threads.hpp"
 #include "../../examples/new_models/grouped_words.hpp"
-#include "../../examples/new_models/labelled.hpp"
 #include "../../examples/new_models/mean_reverting.hpp"
 #include "../../examples/new_models/regression.hpp"
 
@@ -95,11 +97,14 @@ int main() try {
   corpus = corpus.with_words(std::move(words));
   std::vector<double> ages;
   std::vector<std::string> tags;
+  std::vector<std::string> authors;
   for (Index c = 0; c < corpus.contexts(); ++c) {
     ages.push_back(draw_normal(rng));
+    authors.push_back(concat(c / 100, ";", c % 7));
     tags.emplace_back(std::array{"a", "b c", "", "c"}[4 * c / corpus.contexts()]);
   }
-  corpus = corpus.with_columns(Columns().add_numbers("age", ages).add_texts("tags", tags));
+  corpus = corpus.with_columns(
+      Columns().add_numbers("age", ages).add_texts("tags", tags).add_texts("authors", authors));
 
   const auto with_mean = [](const auto& mean) {
     return [mean](const Corpus& own) {
@@ -109,7 +114,12 @@ int main() try {
   compare("Mean reversion", team, corpus, with_mean(examples::MeanReverting(0.7, 0.3)));
   compare("Regression", team, corpus, with_mean(examples::Regression{{"age"}}));
   compare("Labelled LDA", team, corpus,
-          [](const Corpus& own) { return Admixture(own, examples::Labelled{{"a", "b", "c"}}); });
+          [](const Corpus& own) { return Admixture(own, Labelled{{"a", "b", "c"}}); });
+  compare("Supervised LDA", team, corpus, [](const Corpus& own) {
+    return Admixture(own, Supervised{Dirichlet({3}), Response("age")});
+  });
+  compare("Authors", team, corpus,
+          [](const Corpus& own) { return Admixture(own, AuthorTopics{3}); });
   compare("Words by group", team, corpus, [](const Corpus& own) {
     return Admixture(own, Dirichlet({3}), examples::GroupedWords{"tags"});
   });

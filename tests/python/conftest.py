@@ -41,5 +41,13 @@ def fits(tmp_path_factory):
     run("jti posts.csv --topics 2 --intentions 2 --seeds english --keep-markup --out jti")
     (folder / "terms.txt").write_text("</script><img> =1+1 null\n<!-- café NA 010\n" * 20)
     run("lda terms.txt --format tokens --topics 2,3 --chains 2 --out lda")
+    sides = ["<b>x</b>,cat dog cat pet", "y,tax law dog vote"]
+    study = [f"{2000 + i % 5},{sides[i % 2]}" for i in range(40)]
+    (folder / "study.csv").write_text("\n".join(["year,side,text", *study]))
+    run(
+        "stm study.csv --topics 2 --covariates side --date-column year --content-column side"
+        " --sweeps 100 --out stm"
+    )
+    run("lda study.csv --topics 2 --group-column year --sweeps 100 --out groups")
     run("pixels --sweeps 60 --out pixels")
     return folder

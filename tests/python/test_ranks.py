@@ -39,6 +39,10 @@ JOBS = {
     "jti": f"jti {POSTS} --topics 3,4 --intentions 2",
     "guided": f"jti {POSTS} --topics 4 --intentions 2 --seeds english --label-column label"
     " --switch-feature position,seed",
+    "stm": "stm posts_a.csv posts_b.csv --sweeps 36 --warmup 26 --thin 2 --topics 4 --chains 2"
+    " --covariates label:age --cluster-column thread --date-column year --content-column label"
+    " --drifting-words --drop-missing --seeds topics.csv --heldout posts_a.csv",
+    "auto": f"lda {POSTS} --topics auto --max-topics 12 --cluster-column year",
     "sparse": "lda terms.txt terms.txt --format tokens --topics 400 --top-words 5 --sweeps 12"
     " --warmup 4 --thin 1",
     "tiny": "events tiny.tsv --frames 2 --sweeps 30 --warmup 10 --thin 2",
@@ -109,8 +113,12 @@ def write_posts(folder):
 
     for name, size in {"posts_a": 60, "posts_b": 700}.items():
         labels = rng.choices(["Agree", "agree", "DISAGREE", "", "", "other"], k=size)
-        rows = [f'"{post()}",{label},t{rng.randrange(9)}' for label in labels]
-        (folder / f"{name}.csv").write_text("\n".join(["text,label,thread", *rows]))
+        rows = [
+            f'"{post()}",{label},t{rng.randrange(9)},{rng.random():.2f},{2000 + rng.randrange(9)}'
+            for label in labels
+        ]
+        (folder / f"{name}.csv").write_text("\n".join(["text,label,thread,age,year", *rows]))
+    (folder / "topics.csv").write_text("topic,phrase\nlaw,tax law\n")
     (folder / "terms.txt").write_text("\n".join(post() for _ in range(1700)))
 
 
@@ -191,7 +199,7 @@ def test_a_signal_to_one_rank_leaves_a_checkpoint(folder, how):
 
 def test_priors_from_outside_the_library(folder):
     done = run(folder, "", 3, OWN_PRIORS)
-    assert done.stdout.count("agrees") == 5
+    assert done.stdout.count("agrees") == 7
 
 
 def test_the_example_of_the_manual(folder):

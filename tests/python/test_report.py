@@ -32,7 +32,7 @@ def report(browser, fits):
     assert faults == []
 
 
-@pytest.mark.parametrize("name", ["events", "jti", "lda", "pixels"])
+@pytest.mark.parametrize("name", ["events", "jti", "lda", "pixels", "stm"])
 def test_every_report_has_a_verdict_components_and_traces(report, name):
     page = report(name)
     assert "seed" in page.inner_text("#verdict")
@@ -66,6 +66,22 @@ def test_posts_are_coloured_and_stay_text(report):
     page.select_option("#documents select", index=1)
     assert "<script>alert(1)</script>" in page.inner_text("#documents")
     assert page.locator("#documents p .term").first.get_attribute("title").startswith("agree")
+
+
+def test_effects_trends_and_varying_words_are_shown(report):
+    page = report("stm")
+    assert "side: y, against <b>x</b>" in page.inner_text("#effects")
+    assert page.locator("#effects .estimate").count() == 2
+    assert page.locator("#trends .band").count() == 2
+    assert page.locator("#variants option").count() == 2
+
+
+def test_groups_have_intervals(report):
+    page = report("groups")
+    before = page.inner_html("#groups svg")
+    page.select_option("#groups select", index=4)
+    assert page.inner_html("#groups svg") != before
+    assert page.locator("#effects option").count() == 4
 
 
 def test_terms_stay_text(report):

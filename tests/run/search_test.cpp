@@ -73,7 +73,7 @@ TEST_CASE("a merge's gain is the change in the collapsed log joint") {
       CHECK_THAT(merge.gain, WithinAbs(after.log_joint() - model.log_joint(), 1e-3));
     }
     const Index wanted = 1 + draw_below(size, rng);
-    const std::vector<Index> home = merger.merge_down_to(wanted);
+    const std::vector<Index> home = merger.merge_down_to(wanted, wanted);
     for (Index k = 0; k < wanted; ++k) CHECK(std::ranges::contains(home, k));
     CHECK(std::ranges::max(home) == wanted - 1);
   }
@@ -180,6 +180,20 @@ TEST_CASE("a fit that stops during the search shows what it has found, and can g
   CHECK(UnequalTopics::found(stopped.posterior) >= 4);
   continue_fit(model, stopped);
   CHECK((stopped.posterior.phi() == fit(unbroken, {.sweeps = 300}).posterior.phi()).all());
+}
+
+TEST_CASE("a seeded topic starts with the words that keep its seeds company") {
+  std::vector<std::string> texts(3, "medicare insurance people people");
+  texts.resize(12, "army people people war");
+  texts.emplace_back("insurance people");
+  const Lda model =
+      make_lda(make_corpus(texts), {.topics = 3, .guidance = {.seeds = {{"health", "medicare"}}}});
+  std::vector<Component> all(model.corpus().tokens(), 0);
+  detail::start_from_seeds(model.corpus(), model.words().counts(), 0, 2, all);
+  CHECK(std::vector(all.begin(), all.begin() + 4) == std::vector<Component>{0, 0, 2, 2});
+  CHECK(std::ranges::count(all, 0) == 6);
+  // Each of the seed's three tokens anchors it.
+  CHECK(model.words().counts().extra(0, 0) == 5 + 3);
 }
 
 }  // namespace bayestext::test

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "seed.hpp"
+#include "check.hpp"
 
 #include <bayestext/bayestext.hpp>
+#include <bayestext/testing/enumeration.hpp>
 #include <bayestext/testing/geweke.hpp>
 
 #include <vector>
@@ -19,6 +20,24 @@ testing::Verdict seeded_geweke_test(const Model& model, testing::GewekeOptions o
                                     const More&... more) {
   options.seed = test_seed();
   return testing::geweke_test(model, options, more...);
+}
+
+/// Compares the chain with an exact posterior of its assignments, by the mean of its logarithm.
+/// `log_posterior(model)` gives that up to a constant, with all that the model learns integrated
+/// out.
+template <class Model>
+testing::Verdict visits_test(Model model, const auto& log_posterior, Index sweeps = 300'000) {
+  const Index tokens = model.corpus().tokens();
+  Eigen::ArrayXd logs(std::lround(std::pow(model.components(), tokens)));
+  for (Index state = 0; state < logs.size(); ++state) {
+    model.set_assignments(testing::state_assignments(state, tokens, model.components()));
+    logs[state] = log_posterior(model);
+  }
+  for (Index sweep = 0; sweep < 1000; ++sweep) model.sweep();
+  return mean_test((logs * logs.exp()).sum() / logs.exp().sum(), sweeps, [&] {
+    model.sweep();
+    return logs[testing::state_number(model.assignments(), model.components())];
+  });
 }
 
 /// Of a few chains, the one with the best log joint after `sweeps` of warm-up.

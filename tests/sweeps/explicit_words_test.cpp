@@ -1,9 +1,8 @@
 #include "support/check.hpp"
 #include "support/data.hpp"
 
+#include <bayestext/priors/labelled.hpp>
 #include <bayestext/testing/enumeration.hpp>
-
-#include "../../examples/new_models/labelled.hpp"
 
 namespace bayestext::test {
 namespace {
@@ -42,9 +41,8 @@ TEST_CASE("the sweep for explicit words is exact under each kind of prior", "[st
   check_passes(with_known_words(three));
   check_passes(
       with_known_words(JtiPrior(BetaGate({2, 1}), Dirichlet({2, 0.5}), Dirichlet({1, 1}))));
-  check_passes(with_known_words(examples::Labelled{{"x", "y", "z"}, 0.5F}));
-  check_refused([] { return with_known_words(examples::Labelled{{"x", "y"}}); },
-                {"\"z\" name no topic"});
+  check_passes(with_known_words(Labelled{{"x", "y", "z"}, 0.5F}));
+  check_refused([] { return with_known_words(Labelled{{"x", "y"}}); }, {"\"z\" name no topic"});
   check_fails(with_known_words(three, ForgetsTheContext()));
 }
 

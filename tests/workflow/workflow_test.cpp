@@ -1,11 +1,10 @@
 #include "support/program.hpp"
 
+#include <bayestext/priors/labelled.hpp>
 #include <bayestext/workflow/fit_model.hpp>
 #include <bayestext/workflow/old_arguments.hpp>
 #include <bayestext/workflow/text_model.hpp>
 #include <bayestext/workflow/workflow.hpp>
-
-#include "../../examples/new_models/labelled.hpp"
 
 namespace bayestext::test {
 namespace {
@@ -130,7 +129,7 @@ TEST_CASE("a model of one's own gets the tables, the report and the checkpoint")
   CHECK(corpus.fingerprint() == fingerprint);
 
   const auto make = [&](const ChainOptions& chain) {
-    return Admixture(corpus, examples::Labelled{{"left", "right"}}, DirichletWords(), chain);
+    return Admixture(corpus, Labelled{{"left", "right"}}, DirichletWords(), chain);
   };
   CHECK(!workflow::fit(make, {.out = program / "out", .sweeps = 50}, stopping_after(5)).finished);
   program.refuses("resume out", 1, {"job.resume"});

@@ -33,7 +33,8 @@ class CorrelatedLaplace {
     draw_exposures(rng);
     double accepted = 0;
     for (Index k = 0; k < size; ++k) accepted += step(k, precision[k], rng);
-    centre(std::ssize(batch));
+    centre();
+    contexts_ = std::ssize(batch);
     for (Index i = 0; const Context& context : batch) {
       for (Index k = 0; k < size; ++k) context.eta[k] = context.mean[k] + residuals_[k][i];
       ++i;
@@ -41,13 +42,25 @@ class CorrelatedLaplace {
     return {accepted, static_cast<double>(size * capacity)};
   }
 
+  /// After a batch of one context, whose copies filled all lanes: the sum of their new shares.
+  void add_shares(std::span<float> out) const {
+    for (Index v = 0; v < Vectors; ++v) {
+      const auto [peak, total] = scale_of(v);
+      for (Index k = 0; k < means_.rows(); ++k)
+        out[k] += simd::sum(simd::exp(eta(k, v) - peak) / total);
+    }
+  }
+
   /// Adds the last batch's products of eta less its mean to the lower triangle of a square table.
   void add_scatter(std::span<double> scatter) const {
     const Index size = residuals_.rows();
     for (Index j = 0; j < size; ++j) {
+      std::array<simd::Floats, Vectors> own{};
+      for (Index v = 0; v < Vectors; ++v)
+        own[v] = simd::keep_within(contexts_, v, residuals_.load(j, v));
       for (Index k = 0; k <= j; ++k) {
         simd::Floats sum{};
-        for (Index v = 0; v < Vectors; ++v) sum += residuals_.load(j, v) * residuals_.load(k, v);
+        for (Index v = 0; v < Vectors; ++v) sum += own[v] * residuals_.load(k, v);
         scatter[(j * size) + k] += simd::sum(sum);
       }
     }
@@ -67,18 +80,25 @@ class CorrelatedLaplace {
     }
   }
 
+  [[nodiscard]] simd::Floats eta(Index k, Index v) const {
+    return means_.load(k, v) + residuals_.load(k, v);
+  }
+
+  /// Each context's largest eta, and its sum of exp(eta - that).
+  [[nodiscard]] std::array<simd::Floats, 2> scale_of(Index v) const {
+    simd::Floats peak = eta(0, v);
+    for (Index k = 1; k < means_.rows(); ++k) peak = simd::max(peak, eta(k, v));
+    simd::Floats total{};
+    for (Index k = 0; k < means_.rows(); ++k) total += simd::exp(eta(k, v) - peak);
+    return {peak, total};
+  }
+
   void draw_exposures(Rng& rng) {
     for (Index v = 0; v < Vectors; ++v) {
-      const auto eta = [&](Index k) { return means_.load(k, v) + residuals_.load(k, v); };
-      simd::Floats peak = eta(0);
-      for (Index k = 1; k < means_.rows(); ++k) peak = simd::max(peak, eta(k));
-      simd::Floats weights{};
+      const auto [peak, total] = scale_of(v);
       simd::Floats tokens{};
-      for (Index k = 0; k < means_.rows(); ++k) {
-        weights += simd::exp(eta(k) - peak);
-        tokens += counts_.load(k, v);
-      }
-      log_exposures_[v] = draw_log_exposures(tokens, rng) - simd::log(weights) - peak;
+      for (Index k = 0; k < counts_.rows(); ++k) tokens += counts_.load(k, v);
+      log_exposures_[v] = draw_log_exposures(tokens, rng) - simd::log(total) - peak;
     }
   }
 
@@ -89,7 +109,7 @@ class CorrelatedLaplace {
     }
     const auto cell = [&](Index v) -> detail::PoissonCells<float>::Cell<simd::Floats> {
       return {counts_.load(k, v), simd::all(precisions[k]), pulls[v] / precisions[k],
-              means_.load(k, v) + residuals_.load(k, v) + log_exposures_[v]};
+              eta(k, v) + log_exposures_[v]};
     };
     const auto take = [&](Index v, simd::Floats steps) {
       residuals_.store(k, v, residuals_.load(k, v) + steps);
@@ -97,17 +117,17 @@ class CorrelatedLaplace {
     return cells_.update(Vectors, cell, take, rng);
   }
 
-  /// And clears the spare lanes.
-  void centre(Index contexts) {
+  void centre() {
     for (Index v = 0; v < Vectors; ++v) {
       simd::Floats level{};
       for (Index k = 0; k < residuals_.rows(); ++k) level += residuals_.load(k, v);
       level /= static_cast<float>(residuals_.rows());
       for (Index k = 0; k < residuals_.rows(); ++k)
-        residuals_.store(k, v, simd::keep_within(contexts, v, residuals_.load(k, v) - level));
+        residuals_.store(k, v, residuals_.load(k, v) - level);
     }
   }
 
+  Index contexts_ = 0;
   // A row for each component, and a column for each context.
   Rows<float> residuals_;
   Rows<float> means_;

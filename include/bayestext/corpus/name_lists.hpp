@@ -44,6 +44,8 @@ class NameLists {
     corpus.reduce(add_own, names_);
   }
 
+  void state(State& state) { state("names", names_); }
+
  private:
   std::string column_;
   Vocabulary names_;

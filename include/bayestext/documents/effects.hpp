@@ -109,7 +109,7 @@ class EffectDraws {
     }
     for (Index t = 0; t < steps_; ++t)
       next_row() = as_array(shares[std::ssize(scenarios_) - steps_ + t]);
-    const Matrix covariance = prior.covariance();
+    const RowMatrix covariance = prior.covariance();
     const Eigen::ArrayXd spreads = covariance.diagonal().array().sqrt();
     for (Index k = 0; k < components_; ++k)
       next_row() = (covariance.col(k).array() / spreads / spreads[k]).cast<float>();

@@ -271,11 +271,18 @@ class Inferrer {
       Eigen::ArrayXd sums = Eigen::ArrayXd::Zero(std::ssize(tokens));
       double draws = 0;
       const detail::TokenWords words = words_of(batch, d);
-      batch.sample(d, words, options.sweeps, rng, [&](const Context&, Rows<float>& scratch) {
-        for (Index i = 0; i < sums.size(); ++i)
-          sums[i] += batch.sampler.predictive(d, words, tokens[i], scratch);
-        ++draws;
-      });
+      batch.sample(d, words, options.sweeps, rng,
+                   [&]([[maybe_unused]] const Context& context, Rows<float>& scratch) {
+                     if constexpr (Redraws<Applied> && HasShares<Applied>) {
+                       shares_of(batch.prior, context, scratch[0]);
+                       for (Index i = 0; i < sums.size(); ++i)
+                         sums[i] += words.probability(tokens[i], scratch);
+                     } else {
+                       for (Index i = 0; i < sums.size(); ++i)
+                         sums[i] += batch.sampler.predictive(d, words, tokens[i], scratch);
+                     }
+                     ++draws;
+                   });
       logs = (sums / draws).log();
       return logs.size();
     });

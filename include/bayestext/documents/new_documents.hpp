@@ -94,6 +94,14 @@ class TokenWords {
                            : phi_->padded(documents_->word(token));
   }
 
+  /// Of the token's word, under the first row of `shares`.
+  [[nodiscard]] float probability(Index token, const Rows<float>& shares) const {
+    simd::Floats sum{};
+    for (Index v = 0; v < shares.vectors(); ++v)
+      sum += shares.load(0, v) * simd::load((*this)[token], v);
+    return simd::sum(sum);
+  }
+
  private:
   const NewDocuments* documents_;
   Range tokens_;

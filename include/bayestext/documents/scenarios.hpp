@@ -29,18 +29,22 @@ class ScenarioSum {
       : prior_(&prior),
         coefficients_(&coefficients),
         scenario_(&scenario),
-        eta_(1, prior.components()) {
+        supposed_(design().variables().size()),
+        weights_(1, prior.components()) {
     for (const Design::Term& term : design().terms()) {
       const auto is_set = [&](Scenario::Setting own) {
         return std::ranges::contains(term.variables, own.variable);
       };
-      if (std::ranges::any_of(scenario.settings, is_set)) changed_.push_back(&term);
+      if (std::ranges::none_of(scenario.settings, is_set)) continue;
+      changed_.push_back(&term);
+      read_.append_range(term.variables);
     }
+    moves_.resize(2 * changed_.size());
   }
 
   [[gnu::flatten]] void add(Index document, float* sums) {
     const std::span<const Variable::Value> actual = prior_->mean_process().values()[document];
-    supposed_.assign(actual.begin(), actual.end());
+    for (const Index v : read_) supposed_[v] = actual[v];
     for (const auto [variable, value] : scenario_->settings) {
       if (design().variables()[variable].kind == Variable::number) {
         supposed_[variable].weight += static_cast<double>(value);
@@ -48,32 +52,44 @@ class ScenarioSum {
         supposed_[variable].level = value;
       }
     }
-    for (Index v = 0; v < eta_.vectors(); ++v)
-      eta_.store(0, v, simd::load(prior_->eta(document), v));
-    for (const Design::Term* term : changed_) {
-      add_row(design().entry(*term, actual), -1);
-      add_row(design().entry(*term, supposed_), 1);
+    for (Index i = 0; const Design::Term* term : changed_) {
+      moves_[i++] = move_by(design().entry(*term, actual), -1);
+      moves_[i++] = move_by(design().entry(*term, supposed_), 1);
     }
-    softmax(eta_[0], eta_[0]);
-    for (Index v = 0; v < eta_.vectors(); ++v)
-      simd::store(sums, v, simd::load(sums, v) + eta_.load(0, v));
+    // Eta's level is that of its mean, which is far from overflow.
+    const std::span<const float> eta = prior_->eta(document);
+    simd::Floats total{};
+    for (Index v = 0; v < weights_.vectors(); ++v) {
+      simd::Floats logits = simd::load(eta, v);
+      for (const auto& [row, weight] : moves_) logits += weight * simd::load(row, v);
+      weights_.store(0, v, simd::keep_within(weights_.columns(), v, simd::exp(logits)));
+      total += weights_.load(0, v);
+    }
+    const float scale = 1 / simd::sum(total);
+    for (Index v = 0; v < weights_.vectors(); ++v)
+      simd::store(sums, v, simd::load(sums, v) + (scale * weights_.load(0, v)));
   }
 
  private:
+  struct Move {
+    const float* row;
+    float weight;
+  };
+
   [[nodiscard]] const Design& design() const { return prior_->mean_process().design(); }
 
-  void add_row(Design::Entry entry, float sign) {
-    const float weight = sign * static_cast<float>(entry.weight);
-    for (Index v = 0; v < eta_.vectors(); ++v)
-      eta_.store(0, v, eta_.load(0, v) + (weight * coefficients_->load(entry.row, v)));
+  [[nodiscard]] Move move_by(Design::Entry entry, float sign) const {
+    return {coefficients_->padded(entry.row), sign * static_cast<float>(entry.weight)};
   }
 
   const StructuralPrior* prior_;
   const Rows<float>* coefficients_;
   const Scenario* scenario_;
   std::vector<const Design::Term*> changed_;
+  std::vector<Index> read_;  // Their variables.
   std::vector<Variable::Value> supposed_;
-  Rows<float> eta_;
+  std::vector<Move> moves_;
+  Rows<float> weights_;
 };
 
 }  // namespace detail
@@ -84,7 +100,7 @@ class ScenarioSum {
 BAYESTEXT_BULK Rows<float> shares_in(std::vector<Scenario> scenarios, const StructuralPrior& prior,
                                      const Corpus& corpus, StreamKey key, Index threads) {
   const Index wanted = std::ssize(scenarios);
-  const Index sample = std::max<Index>(2000, 200'000 / (wanted + 1));
+  const Index sample = std::max<Index>(1000, 100'000 / (wanted + 1));
   const Index stride = std::max<Index>(corpus.all_contexts() / sample, 1);
   std::vector<Index> chosen;
   for (Index d = 0; d < corpus.contexts(); ++d) {

@@ -10,11 +10,11 @@
 
 namespace bayestext::inline BAYESTEXT_WIDTH {
 
-using Matrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using RowMatrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
 /// Eigen's own product takes threads by itself, and then rounds differently.
-BAYESTEXT_BULK Matrix multiply(const Matrix& a, const Matrix& b) {
-  Matrix product = Matrix::Zero(a.rows(), b.cols());
+BAYESTEXT_BULK RowMatrix multiply(const RowMatrix& a, const RowMatrix& b) {
+  RowMatrix product = RowMatrix::Zero(a.rows(), b.cols());
   for (Index i = 0; i < a.rows(); ++i) {
     for (Index j = 0; j < a.cols(); ++j) product.row(i) += a(i, j) * b.row(j);
   }
@@ -22,7 +22,7 @@ BAYESTEXT_BULK Matrix multiply(const Matrix& a, const Matrix& b) {
 }
 
 /// In single precision, padded for vector lanes.
-inline Rows<float> rows_in(const Matrix& matrix) {
+inline Rows<float> rows_in(const RowMatrix& matrix) {
   Rows<float> rows(matrix.rows(), matrix.cols());
   for (Index r = 0; r < rows.rows(); ++r) rows.assign(r, matrix.row(r));
   return rows;
@@ -31,10 +31,10 @@ inline Rows<float> rows_in(const Matrix& matrix) {
 /// A symmetric matrix as `vectors * diag(values) * vectors'`, with rising values.
 struct Spectrum {
   Eigen::ArrayXd values;
-  Matrix vectors;
+  RowMatrix vectors;
 };
 
-BAYESTEXT_BULK Spectrum spectrum_of(const Matrix& symmetric) {
+BAYESTEXT_BULK Spectrum spectrum_of(const RowMatrix& symmetric) {
   const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(symmetric);
   return {solver.eigenvalues(), solver.eigenvectors()};
 }
@@ -55,7 +55,7 @@ BAYESTEXT_BULK Eigen::VectorXd draw_canonical_normal(const Eigen::MatrixXd& prec
 
 /// A precision from the Wishart distribution with the mean `degrees * scatter^-1`, by Bartlett's
 /// decomposition.
-BAYESTEXT_BULK Matrix draw_wishart(double degrees, const Matrix& scatter, Rng& rng) {
+BAYESTEXT_BULK RowMatrix draw_wishart(double degrees, const RowMatrix& scatter, Rng& rng) {
   Eigen::MatrixXd factor = Eigen::MatrixXd::Zero(scatter.rows(), scatter.rows());
   for (Index i = 0; i < factor.rows(); ++i) {
     factor(i, i) =

@@ -18,7 +18,7 @@ struct AuthorTopics {
 
   [[nodiscard]] Index components() const { return topics; }
   void simulate(Rng& rng) { redraw(Rows<Count>(authors.size(), topics), rng); }
-  void state(State& state) { state("theta", theta); }
+  void state(State& state) { state("names", authors), state("theta", theta); }
   void attach(const Corpus& corpus) {
     authors.attach(corpus);
     if (theta.rows() == 0) theta = Rows(authors.size() + 1, topics, 1 / static_cast<float>(topics));

@@ -4,6 +4,7 @@
 #include <bayestext/math/matrices.hpp>
 #include <bayestext/priors/new_logits.hpp>
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <string>
@@ -27,7 +28,7 @@ struct CorrelatedOptions {
 template <class Mean>
 concept CorrelatedMean =
     std::copyable<Mean> && requires(Mean mean, const Mean fixed, const Corpus& corpus, Index n,
-                                    Rows<float>& table, const Matrix& precision, Rng& rng) {
+                                    Rows<float>& table, const RowMatrix& precision, Rng& rng) {
       mean.attach(corpus, n);        // n is the number of components.
       fixed.write_means(table, n);   // n is the number of threads.
       fixed.predict(corpus, table);  // The same for new documents.
@@ -52,7 +53,7 @@ class CorrelatedNormal {
     require_between("the number of correlated topics", components(), 2, most_components);
     require_prior("the covariance's prior strength", strength_);
     require_between("the number of named topics", std::ssize(options_.names), 0, components());
-    set_precision(Matrix::Identity(components(), components()) /
+    set_precision(RowMatrix::Identity(components(), components()) /
                   require_prior("the prior variance", options_.variance));
   }
 
@@ -64,8 +65,8 @@ class CorrelatedNormal {
   [[nodiscard]] std::span<const float> eta(Index document) const { return eta_[document]; }
 
   /// Of eta less its mean over the components, given the mean process.
-  [[nodiscard]] Matrix covariance() const {
-    const Matrix root = covariance_root();
+  [[nodiscard]] RowMatrix covariance() const {
+    const RowMatrix root = covariance_root();
     return multiply(root, root.transpose());
   }
 
@@ -99,7 +100,7 @@ class CorrelatedNormal {
       mean_.update(eta_, precision_, update.rng());
       mean_.write_means(means_, update.threads());
     }
-    const Matrix scatter = step_documents(update);
+    const RowMatrix scatter = step_documents(update);
     if (update.learns()) redraw_precision(documents_, scatter, update.rng());
     measure(scatter);
   }
@@ -109,8 +110,8 @@ class CorrelatedNormal {
   {
     mean_.simulate(rng);
     mean_.write_means(means_, 1);
-    redraw_precision(0, Matrix::Zero(components(), components()), rng);
-    Matrix residuals(eta_.rows(), components() - 1);
+    redraw_precision(0, RowMatrix::Zero(components(), components()), rng);
+    RowMatrix residuals(eta_.rows(), components() - 1);
     for (double& value : as_span(residuals)) value = draw_normal(rng);
     residuals = multiply(residuals, covariance_root().transpose());
     eta_ = rows_in(residuals);
@@ -137,24 +138,24 @@ class CorrelatedNormal {
 
  private:
   /// Integrates the level out of a precision of all coordinates.
-  void set_precision(const Matrix& whole) {
+  void set_precision(const RowMatrix& whole) {
     const Eigen::VectorXd sums = whole.rowwise().sum();
     precision_ = whole - (sums.lazyProduct(sums.transpose()) / sums.sum());
   }
 
-  void redraw_precision(double documents, Matrix scatter, Rng& rng) {
+  void redraw_precision(double documents, RowMatrix scatter, Rng& rng) {
     scatter.diagonal().array() += strength_ * options_.variance;
     set_precision(
         draw_wishart(static_cast<double>(components() + 1) + strength_ + documents, scatter, rng));
   }
 
-  [[nodiscard]] Matrix covariance_root() const {
+  [[nodiscard]] RowMatrix covariance_root() const {
     const auto [values, vectors] = spectrum_of(precision_);
     return vectors.rightCols(components() - 1).array().rowwise() *
            values.tail(components() - 1).rsqrt().transpose();
   }
 
-  void measure(const Matrix& scatter) {
+  void measure(const RowMatrix& scatter) {
     const auto size = static_cast<double>(components());
     const double log_determinant = log_determinant_of(precision_.array() + (1 / size));
     log_density_ = ((documents_ * (log_determinant - ((size - 1) * log_two_pi))) -
@@ -163,7 +164,7 @@ class CorrelatedNormal {
   }
 
   /// Returns the sum of the products of eta less its mean.
-  Matrix step_documents(Update& update) {
+  RowMatrix step_documents(Update& update) {
     const Index cells = components() * components();
     const Rows<float> precision = rows_in(precision_);
     const auto local = [&](const Block& block, Rng& rng, Eigen::ArrayXd& sums) {
@@ -180,7 +181,7 @@ class CorrelatedNormal {
     };
     const Eigen::ArrayXd sums = update.sum(cells + 2, local);
     acceptance_ = {sums[cells], sums[cells + 1]};
-    return Eigen::Map<const Matrix>(sums.data(), components(), components())
+    return Eigen::Map<const RowMatrix>(sums.data(), components(), components())
         .selfadjointView<Eigen::Lower>();
   }
 
@@ -188,7 +189,7 @@ class CorrelatedNormal {
   Mean mean_;
   double strength_;
   double documents_ = 0;
-  Matrix precision_;  // Of the contrasts, so its rows sum to zero.
+  RowMatrix precision_;  // Of the contrasts, so its rows sum to zero.
   Rows<float> eta_;
   Rows<float> means_;
   double log_density_ = 0;  // Of eta.
@@ -199,9 +200,10 @@ class CorrelatedNormal {
 template <CorrelatedMean Mean, class Step>
 class CorrelatedNormal<Mean, Step>::ForNewDocuments {
  public:
-  static constexpr auto capabilities = Has::attach | Has::redraw | Has::families | Has::state;
+  static constexpr auto capabilities =
+      Has::attach | Has::shares | Has::redraw | Has::families | Has::state;
 
-  ForNewDocuments(std::vector<Family> families, Mean mean, const Matrix& precision)
+  ForNewDocuments(std::vector<Family> families, Mean mean, const RowMatrix& precision)
       : families_(std::move(families)), mean_(std::move(mean)), precision_(rows_in(precision)) {}
 
   [[nodiscard]] Index components() const { return precision_.rows(); }
@@ -210,7 +212,12 @@ class CorrelatedNormal<Mean, Step>::ForNewDocuments {
   void attach(const Corpus& corpus) {
     means_ = Rows<float>(corpus.contexts(), components());
     mean_.predict(corpus, means_);
-    eta_ = means_;
+    shares_ = eta_ = means_;
+  }
+
+  /// The spare lanes of the last `redraw` make them steadier than one draw.
+  void shares(const Context& context, std::span<float> out) const {
+    std::ranges::copy(shares_[context.index], out.begin());
   }
 
   void weights(const Context& context, std::span<float> out) const {
@@ -224,7 +231,10 @@ class CorrelatedNormal<Mean, Step>::ForNewDocuments {
   void redraw(const Context& context, Rng& rng) {
     const CorrelatedLaplace<1>::Context own{eta_[context.index], means_[context.index],
                                             context.counts};
-    CorrelatedLaplace<1>()(std::span(&own, 1), precision_, rng);
+    thread_local CorrelatedLaplace<1> step;
+    step(std::span(&own, 1), precision_, rng);
+    std::ranges::fill(shares_[context.index], 0);
+    step.add_shares(shares_[context.index]);
   }
 
   void state(State& state) {
@@ -238,6 +248,7 @@ class CorrelatedNormal<Mean, Step>::ForNewDocuments {
   Rows<float> precision_;
   Rows<float> means_;
   Rows<float> eta_;
+  Rows<float> shares_;
 };
 
 }  // namespace bayestext::inline BAYESTEXT_WIDTH

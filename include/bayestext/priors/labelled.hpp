@@ -14,8 +14,8 @@ namespace bayestext::inline BAYESTEXT_WIDTH {
 struct Labelled {
   static constexpr auto capabilities = Has::attach | Has::families;
   std::vector<std::string> topics;
-  std::string column = "tags";
   float alpha = 0.1F;
+  std::string column = "tags";
   Rows<float> alphas = {};  // For each document and topic: alpha, or 0.
 
   [[nodiscard]] Index components() const { return std::ssize(topics); }

@@ -128,9 +128,10 @@ class Job : public Output {
   template <class Model, class... ObserverLists>
   std::shared_ptr<const PooledFit> run(Chains<Model>& chains, ObserverLists&... observers) {
     const Index threads_each = chains.models.front().threads();
+    const Index side_by_side = std::min(chains.side_by_side, chains.size());
     std::vector<Fit> fits = run_stage("fit", plan_.run_options(), true, chains, observers...);
     if (before_pooling_) std::exchange(before_pooling_, {})(fits);
-    report_run(*this, fits, std::min(chains.side_by_side, chains.size()), threads_each);
+    report_run(*this, fits, side_by_side, threads_each);
     pool_and_judge(std::move(fits));
     return result().fit;
   }

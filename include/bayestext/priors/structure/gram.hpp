@@ -32,8 +32,8 @@ class Gram {
   }
 
   /// Those rows of its first `columns`.
-  [[nodiscard]] Matrix block(Range rows, Index columns) const {
-    Matrix dense = Matrix::Zero(rows.size(), columns);
+  [[nodiscard]] RowMatrix block(Range rows, Index columns) const {
+    RowMatrix dense = RowMatrix::Zero(rows.size(), columns);
     for (Index r = 0; r < rows.size(); ++r) {
       for (const auto [column, sum] : rows_[rows.begin + r]) {
         if (column < columns) dense(r, column) = sum;
@@ -52,9 +52,9 @@ class Gram {
   }
 
   /// Those rows of X'(y - X coefficients), where `moments` is X'y.
-  [[nodiscard]] Matrix residuals(Range rows, const Matrix& moments,
-                                 const Matrix& coefficients) const {
-    Matrix left = moments.middleRows(rows.begin, rows.size());
+  [[nodiscard]] RowMatrix residuals(Range rows, const RowMatrix& moments,
+                                    const RowMatrix& coefficients) const {
+    RowMatrix left = moments.middleRows(rows.begin, rows.size());
     for (Index r = 0; r < rows.size(); ++r) {
       for (const auto [column, sum] : rows_[rows.begin + r])
         left.row(r) -= sum * coefficients.row(column);
@@ -67,9 +67,9 @@ class Gram {
 };
 
 /// How many of `term`'s columns are no combinations of each other and those of `others`.
-inline Index independent_columns(const Matrix& gram, const std::vector<Design::Term>& others,
+inline Index independent_columns(const RowMatrix& gram, const std::vector<Design::Term>& others,
                                  const Design::Term& term) {
-  Matrix left = gram;
+  RowMatrix left = gram;
   const auto eliminate = [&](Range rows) {
     Index pivots = 0;
     for (Index r = rows.begin; r < rows.end; ++r) {
@@ -86,7 +86,7 @@ inline Index independent_columns(const Matrix& gram, const std::vector<Design::T
 
 /// Refuses a covariate that others determine, and names the fewest that do.
 inline void require_no_collinearity(const Design& design, const Gram& gram) {
-  const Matrix dense = gram.block({0, design.regression_rows()}, design.regression_rows());
+  const RowMatrix dense = gram.block({0, design.regression_rows()}, design.regression_rows());
   std::vector<Design::Term> earlier;
   for (const Design::Term& term : design.terms()) {
     if (term.kind > Design::Term::covariate) return;

@@ -12,18 +12,18 @@ namespace bayestext::inline BAYESTEXT_WIDTH::detail {
 struct Regressions {
   const Gram* gram;
   /// X'y.
-  Matrix moments;
-  Matrix coefficients;
+  RowMatrix moments;
+  RowMatrix coefficients;
   Eigen::ArrayXd precisions;
 
-  [[nodiscard]] Matrix residuals(Range rows) const {
+  [[nodiscard]] RowMatrix residuals(Range rows) const {
     return gram->residuals(rows, moments, coefficients);
   }
   [[nodiscard]] auto rows(Range own) { return coefficients.middleRows(own.begin, own.size()); }
 };
 
 /// The steps of a walk that starts from zero. Any other term is its own innovations.
-inline Matrix innovations_of(const Design::Term& term, Matrix values) {
+inline RowMatrix innovations_of(const Design::Term& term, RowMatrix values) {
   for (Index t = values.rows() - 1; t > 0 && term.kind == Design::Term::walk; --t)
     values.row(t) -= values.row(t - 1);
   return values;
@@ -34,7 +34,7 @@ class RandomEffect {
  public:
   RandomEffect(Design::Term term, const Gram& gram, Index covariates)
       : term_(std::move(term)), documents_(gram.diagonal(term_.rows)) {
-    const Matrix sums = gram.block(term_.rows, covariates);
+    const RowMatrix sums = gram.block(term_.rows, covariates);
     means_ = sums.array().colwise() / documents_.max(1);
     for (Index t = 1; t < means_.rows(); ++t) {
       if (documents_[t] == 0) means_.row(t) = means_.row(t - 1);
@@ -80,14 +80,14 @@ class RandomEffect {
   void shift(Regressions& all, double variance, const Eigen::ArrayXd& prior_precisions,
              Rng& rng) const {
     const Range own{0, within_.rows()};
-    const Matrix of_data =
+    const RowMatrix of_data =
         all.residuals(own) - multiply(means_.transpose(), all.residuals(term_.rows));
-    const Matrix of_prior =
+    const RowMatrix of_prior =
         (multiply(mean_steps_, innovations_of(term_, all.rows(term_.rows))) / variance) -
         (all.rows(own).array().colwise() * prior_precisions).matrix();
-    Matrix prior = between_ / variance;
+    RowMatrix prior = between_ / variance;
     prior.diagonal().array() += prior_precisions;
-    Matrix steps(own.size(), all.precisions.size());
+    RowMatrix steps(own.size(), all.precisions.size());
     for (Index j = 0; const double precision : all.precisions) {
       steps.col(j) = draw_canonical_normal((precision * within_) + prior,
                                            (precision * of_data.col(j)) + of_prior.col(j), rng);
@@ -100,10 +100,10 @@ class RandomEffect {
  private:
   Design::Term term_;
   Eigen::ArrayXd documents_;
-  Matrix means_;       // Of the covariates, in each group.
-  Matrix mean_steps_;  // Their innovations, transposed.
-  Matrix within_;
-  Matrix between_;
+  RowMatrix means_;       // Of the covariates, in each group.
+  RowMatrix mean_steps_;  // Their innovations, transposed.
+  RowMatrix within_;
+  RowMatrix between_;
 };
 
 }  // namespace bayestext::inline BAYESTEXT_WIDTH::detail

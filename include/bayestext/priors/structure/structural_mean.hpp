@@ -34,7 +34,7 @@ class StructuralMean {
 
   [[nodiscard]] const Design& design() const { return design_; }
   /// A row for each of the design's, and a column for each component.
-  [[nodiscard]] const Matrix& coefficients() const { return coefficients_; }
+  [[nodiscard]] const RowMatrix& coefficients() const { return coefficients_; }
   /// Of the training documents.
   [[nodiscard]] const Design::Values& values() const { return data_->values; }
 
@@ -66,12 +66,12 @@ class StructuralMean {
   }
 
   /// Each row of `eta` has this mean, and contrasts with that `precision`.
-  [[gnu::noinline]] void update(const Rows<float>& eta, const Matrix& precision, Rng& rng) {
+  [[gnu::noinline]] void update(const Rows<float>& eta, const RowMatrix& precision, Rng& rng) {
     // In this basis both the prior and the noise are independent between columns.
     const Eigen::ArrayXd scales = component_variances_.sqrt();
     const Spectrum basis =
         spectrum_of((precision.array().colwise() * scales).rowwise() * scales.transpose());
-    const Matrix into = basis.vectors.array().colwise() / scales;
+    const RowMatrix into = basis.vectors.array().colwise() / scales;
     detail::Regressions all{&data_->gram, multiply(moments(eta), into),
                             multiply(coefficients_, into), basis.values};
     all.precisions[0] = 0;  // The level, of which a softmax knows nothing.
@@ -109,7 +109,8 @@ class StructuralMean {
   void report(Parameters& parameters) const {
     // Only its product with the components' variances shows in the data.
     for (Index t = 1; t < variances_.size(); ++t)
-      parameters.add(concat("variance[", t, ']'), variances_[t] * component_variances_.mean());
+      parameters.add(concat("variance[", design_.name(design_.terms()[t]), ']'),
+                     variances_[t] * component_variances_.mean());
     parameters.add_per_component("intercept", intercepts());
   }
 
@@ -148,7 +149,7 @@ class StructuralMean {
   /// Of a term's innovations, for each component.
   [[nodiscard]] Eigen::ArrayXd squares(Index t) const {
     const Design::Term& term = design_.terms()[t];
-    const Matrix steps =
+    const RowMatrix steps =
         detail::innovations_of(term, coefficients_.middleRows(term.rows.begin, term.rows.size()));
     Eigen::ArrayXd sums = Eigen::ArrayXd::Zero(steps.cols());
     for (Index r = 0; r < steps.rows(); ++r) sums += steps.row(r).array().square().transpose();
@@ -157,13 +158,13 @@ class StructuralMean {
 
   /// The mean over all documents, less its level. Unlike the first row, the data determine it.
   [[nodiscard]] Eigen::ArrayXd intercepts() const {
-    const Matrix weights = data_->gram.block({0, 1}, design_.rows());
+    const RowMatrix weights = data_->gram.block({0, 1}, design_.rows());
     const Eigen::ArrayXd means = multiply(weights / weights(0, 0), coefficients_).row(0);
     return means - means.mean();
   }
 
-  [[nodiscard]] Matrix moments(const Rows<float>& eta) const {
-    Matrix sums = Matrix::Zero(design_.rows(), eta.columns());
+  [[nodiscard]] RowMatrix moments(const Rows<float>& eta) const {
+    RowMatrix sums = RowMatrix::Zero(design_.rows(), eta.columns());
     const auto add_own = [&] {
       for (Index d = 0; d < eta.rows(); ++d) {
         for (const Design::Term& term : design_.terms()) {
@@ -227,7 +228,7 @@ class StructuralMean {
   Design design_;
   StructuralPriors priors_;
   std::shared_ptr<const Data> data_;
-  Matrix coefficients_;
+  RowMatrix coefficients_;
   Eigen::ArrayXd variances_;  // For each term.
   Eigen::ArrayXd component_variances_;
 };
