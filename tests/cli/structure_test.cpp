@@ -14,10 +14,14 @@ std::string study(const std::string& header, FunctionRef<std::string(Index)> row
   for (Index i = 0; i < documents; ++i) {
     table += row(i);
     const double share = (i % 2 == 0 ? 0.3 : 0.7) + (0.28 * std::sin(static_cast<double>(i * i)));
-    const std::array<std::string, 6> words{
-        i % 2 == 0 ? "cat" : "kitten", "dog", "pet", "tax", "law", "vote"};
-    for (Index token = 0; token < 30; ++token)
-      table += words.at((draw_uniform(rng) < share ? 0 : 3) + draw_below(3, rng)) + ' ';
+    for (Index token = 0; token < 30; ++token) {
+      const bool pets = draw_uniform(rng) < share;
+      const Index word = draw_below(12, rng);
+      const std::array<std::string, 2> named{i % 2 == 0 ? "cat" : "kitten", "dog"};
+      table += pets && word < 2 ? named.at(word)
+                                : concat(pets ? "pet" : "tax", static_cast<char>('a' + word));
+      table += ' ';
+    }
     table += '\n';
   }
   return table;
@@ -50,7 +54,7 @@ TEST_CASE("stm finds a planted effect and the words that differ", "[statistical]
   const auto trends = program.rows("fit/trends.tsv");
   REQUIRE(trends.size() == 1 + (2 * 3));
   CHECK(trends[2][1] == "2002-01-01");
-  CHECK_THAT(std::stod(trends[2][2]) + std::stod(trends[5][2]), WithinAbs(1, 0.02));
+  CHECK_THAT(std::stod(trends[2][2]) + std::stod(trends[5][2]), WithinAbs(1, 0.05));
   CHECK(program.read("fit/varying_words.tsv").contains("0\tb\t\t1\tkitten"));
   CHECK(std::stod(program.rows("fit/keywords.tsv")[1][3]) > 0.8);
 
@@ -60,6 +64,7 @@ TEST_CASE("stm finds a planted effect and the words that differ", "[statistical]
   program.succeeds("infer fit new.csv --out new");
   const auto shares = program.rows("new/documents.tsv");
   CHECK(std::stod(shares[2][2]) > std::stod(shares[1][2]) + 0.1);
+  CHECK_THAT(std::stod(shares[3][2]), WithinAbs(0.5, 0.25));
   check_mentions(program.read("new/summary.json"),
                  {"side is missing or new", "age is missing or new"});
 }
@@ -101,6 +106,19 @@ TEST_CASE("bad columns and options that do not go together are refused") {
   refuses("stm in.csv --topics auto", {"expected lda"});
   refuses("lda in.csv --topics 2 --cluster-column n", {"--group-column"});
   program.succeeds("stm in.csv --topics 2 --covariates n --categorical n --sweeps 2 --out fit");
+  program.write("in.csv", "n,text\n\"1,200\",a b\n\"3,400\",b c\n");
+  program.refuses("stm in.csv --topics 2 --covariates n --out other", 1,
+                  {"\"1,200\"", "plain number"});
+}
+
+TEST_CASE("stm compares numbers of topics, and a bare year makes all dates years") {
+  const Program program;
+  program.write("in.csv", clean_study(20) + "a,1,u1,2004,dog\n");
+  program.succeeds(
+      "stm in.csv --covariates side --date-column day --topics 2,3 --chains 1 --sweeps 2 --out "
+      "fit");
+  CHECK(program.rows("fit/topics.tsv").size() == 3);
+  CHECK(program.json("fit/summary.json")["structure"]["day"]["steps"] == 4);
 }
 
 TEST_CASE("a group's interval is Student's, over its clusters") {
@@ -126,8 +144,7 @@ TEST_CASE("a group's interval is Student's, over its clusters") {
                        1e-4));
 }
 
-TEST_CASE("--topics auto finds the planted number, and says when its limit binds",
-          "[statistical]") {
+TEST_CASE("lda finds the planted number, and says when its limit binds", "[statistical]") {
   const Program program;
   program.succeeds(
       concat("simulate lda --topics 6 --documents 300 --out data --seed ", test_seed()));

@@ -78,7 +78,8 @@ TEST_CASE("a run of other guidance is refused by name") {
   const std::vector<Seed> seeds{{"x", "a"}};
   refused({.seeds = seeds}, {}, {"names = {x}; expected {}"});
   refused({.seeds = seeds}, {.seeds = {{"x", "b"}}}, {"\"a\" in component 0"});
-  refused({.seeds = seeds}, {.seeds = seeds, .word_weight = 4}, {"prior of 5", "expected 4"});
+  refused({.seeds = seeds, .anchor_weight = 0},
+          {.seeds = seeds, .word_weight = 4, .anchor_weight = 0}, {"prior of 5", "expected 4"});
   refused({.seeds = seeds}, {.seeds = seeds, .document_weight = 4}, {"guides", "seeds"});
   refused({.seeds = seeds}, {.seeds = seeds, .label_weight = 101}, {"guides", "labels"});
 }

@@ -15,7 +15,8 @@ const Corpus& guided_posts() {
 }
 
 JtiOptions with_guidance(JtiOptions options) {
-  options.topic_guidance = {.seeds = {{"sea", "c"}}, .word_weight = 1, .document_weight = 0.5};
+  options.topic_guidance = {
+      .seeds = {{"sea", "c"}}, .word_weight = 1, .document_weight = 0.5, .anchor_weight = 0};
   options.intention_guidance = {.names = {"yes", "no"},
                                 .seeds = {{"yes", "a"}, {"no", "never"}},
                                 .word_weight = 2,

@@ -94,7 +94,7 @@ TEST_CASE("the author-topic model passes the Geweke test, unless it is broken", 
   const FaultyAuthors prior{{.topics = 2, .alpha = 0.5F}, faulty};
   check_verdict(
       seeded_geweke_test(Admixture(annotated_texts(), prior, DirichletWords(), test_chain()),
-                         {.chains = 6000}),
+                         {.chains = 6000, .sweeps = 10}),
       faulty);
 }
 

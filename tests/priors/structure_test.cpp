@@ -208,8 +208,11 @@ TEST_CASE("a design codes new documents as it did the training ones") {
     return std::pair(row, std::lround(1000 * weight));
   };
   CHECK(entry(1, 0) == std::pair(2L, 1000L));
-  CHECK((entry(1, 1).second == 0 && entry(2, 0).second == 0 && entry(2, 1).second == 0 &&
-         entry(4, 0).second == 0));
+  CHECK(entry(2, 0).second == 0);
+  for (Index term = 1; term <= 4; ++term) {
+    CHECK(Design::knows(design.terms()[term], values[0]) == (term < 4));
+    CHECK(Design::knows(design.terms()[term], values[1]) == (term == 4));
+  }
   CHECK((entry(5, 0).first == 12 && entry(5, 1).first == 9));
 }
 

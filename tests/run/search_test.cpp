@@ -189,11 +189,11 @@ TEST_CASE("a seeded topic starts with the words that keep its seeds company") {
   const Lda model =
       make_lda(make_corpus(texts), {.topics = 3, .guidance = {.seeds = {{"health", "medicare"}}}});
   std::vector<Component> all(model.corpus().tokens(), 0);
-  detail::start_from_seeds(model.corpus(), model.words().counts(), 0, 2, all);
+  detail::start_from_seeds(model.corpus(), model.words().counts(), 0, std::array{Index{2}}, all);
   CHECK(std::vector(all.begin(), all.begin() + 4) == std::vector<Component>{0, 0, 2, 2});
   CHECK(std::ranges::count(all, 0) == 6);
-  // Each of the seed's three tokens anchors it.
-  CHECK(model.words().counts().extra(0, 0) == 5 + 3);
+  // The seed's three tokens would anchor it by more than a tenth of an average topic.
+  CHECK_THAT(model.words().counts().extra(0, 0), WithinRel(5 + (50. / 3 / 10)));
 }
 
 }  // namespace bayestext::test

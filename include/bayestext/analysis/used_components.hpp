@@ -17,15 +17,17 @@ struct UsedComponents {
 };
 
 /// Cuts every fit down to as many components as the best one uses, before `pool`. A component is
-/// used if it has a name, or a twentieth of an even share of the tokens. No parameter of the model
-/// may follow its components.
+/// used if it has a name, or else 30 tokens and a hundredth of a typical one's. No parameter of the
+/// model may follow its components.
 inline UsedComponents keep_used_components(std::vector<Fit>& fits) {
   const Posterior& best = fits[detail::best_first(fits).front()].posterior;
   const Index all = best.components();
   const Index named = std::ssize(best.families().front().names);
   const Eigen::ArrayXd shares = best.overall_shares().tail(all - named);
-  const auto is_used = shares >= 0.05 / static_cast<double>(all);
-  UsedComponents used{named + is_used.count(), is_used.select(0, shares).sum()};
+  const double least = std::max(30 / static_cast<double>(best.corpus().all_tokens()),
+                                best.overall_shares().square().sum() / 100);
+  UsedComponents used{std::max<Index>(named + (shares >= least).count(), 1)};
+  for (const Index k : highest(-shares, all - used.count)) used.dropped += shares[k];
   for (Fit& fit : fits) {
     Eigen::ArrayXd importance = fit.posterior.overall_shares();
     importance.head(named) = 2;

@@ -2,6 +2,7 @@
 
 #include <bayestext/core/state.hpp>
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -54,6 +55,18 @@ class Columns {
       return concat(c.name, c.numeric ? " (numbers)" : " (texts)");
     };
     return all_.empty() ? "no columns" : joined(all_, ", ", one);
+  }
+
+  /// A table of those rows alone.
+  [[nodiscard]] Columns rows_at(std::span<const Index> places) const {
+    Columns some;
+    for (const Column& column : all_) {
+      Column& own = some.all_.emplace_back(column.name, column.numeric);
+      for (const Index row : places)
+        column.numeric ? own.numbers.push_back(column.numbers[row])
+                       : own.texts.push_back(column.texts[row]);
+    }
+    return some;
   }
 
   /// Adds the rows of a table with the same columns.

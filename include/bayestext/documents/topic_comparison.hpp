@@ -18,15 +18,17 @@ inline std::pair<Corpus, Corpus> hold_out_documents(const Corpus& corpus) {
   const Index stride = std::max<Index>(10, corpus.all_contexts() / 2000);
   std::vector<Index> places;
   for (Index d = stride - 1; d < corpus.all_contexts(); d += stride) places.push_back(d);
-  Corpus::Data heldout{.vocabulary = corpus.vocabulary()};
+  Corpus::Data heldout{.vocabulary = corpus.vocabulary(), .columns = corpus.columns().rows_at({})};
   const auto add_own = [&] {
+    std::vector<Index> own;
     for (const Index d : places) {
       if (!corpus.own_contexts().contains(d)) continue;
-      heldout.words.append_range(corpus.words(d - corpus.own_contexts().begin));
+      heldout.words.append_range(corpus.words(own.emplace_back(d - corpus.own_contexts().begin)));
       heldout.starts.push_back(std::ssize(heldout.words));
     }
+    heldout.columns.append(corpus.columns().rows_at(own));
   };
-  corpus.reduce(add_own, heldout.words, heldout.starts);
+  corpus.reduce(add_own, heldout.words, heldout.starts, heldout.columns);
   return {without_documents(corpus, places), Corpus(std::move(heldout))};
 }
 

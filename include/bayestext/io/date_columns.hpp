@@ -75,6 +75,9 @@ class DateColumns {
     return dates;
   }
 
+  /// A year if any date so far was a bare year, and so on.
+  [[nodiscard]] TimeStep coarsest() const { return coarsest_; }
+
   /// The first line that has the date with this key.
   [[nodiscard]] Index line_of(WordId key) const { return readings_[key].line; }
 
@@ -119,9 +122,10 @@ class DateColumns {
                                                         : "a day, or --step year for bare years");
   }
 
-  [[nodiscard]] Reading interpret(const std::string& text, Index column) const {
+  [[nodiscard]] Reading interpret(const std::string& text, Index column) {
     const auto certain = [&](std::optional<Date> date, TimeStep precision) {
       if (date) require_step(precision, column);
+      if (date) coarsest_ = std::max(coarsest_, precision);
       return Reading{date, date, table_->line(), column};
     };
     if (const auto day = parse_date_as(text, format_); day || !format_.empty())
@@ -137,6 +141,7 @@ class DateColumns {
   const Table* table_;
   std::string format_;
   TimeStep step_;
+  TimeStep coarsest_ = TimeStep::day;
   Vocabulary spellings_;
   std::vector<Reading> readings_;
 };

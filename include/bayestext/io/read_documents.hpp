@@ -168,8 +168,11 @@ class DayReader {
     if (!missing && !keys_.back()) table_->reject(column_, DateColumns::expected());
   }
 
+  /// No date is more exact than the others, or a bare year would pass for its January.
   void append_to(std::vector<double>& days) const {
-    const std::vector<Date> dates = dates_.resolve();
+    std::vector<Date> dates = dates_.resolve();
+    const Calendar calendar(dates_.coarsest(), Date());
+    for (Date& date : dates) date = calendar.first_day(calendar.step_of(date));
     for (const auto& key : keys_) days.push_back(key ? days_of(dates[*key]) : NAN);
   }
 

@@ -80,11 +80,12 @@ class Admixture {
 
   /// Spends up to `sweeps` of the next sweeps on a search for a good mode, and returns how many.
   /// They are not exact. It takes none if they are too few, the chain has begun, or there is
-  /// nothing to search.
+  /// nothing to search. In the last case, seeded ones still start from their seeds.
   [[gnu::noinline]] Index begin_search(Index sweeps) {
     if (sweeps < 2 * detail::Search::stages || sweeps_ > 0 || assigned_) return 0;
     detail::Search::Goal goal{detail::free_components(corpus(), prior_, words_), {}, 0, sweeps};
     const Index searched = std::ssize(goal.components);
+    const Index seeded = start_seeded_components(goal.components);
     if constexpr (requires { Prior::learns_components; }) goal.learns_size = searched > 0;
     if (!goal.learns_size && !detail::Search::suits(corpus(), searched)) return 0;
     require_memory("the model, with its search,",
@@ -94,8 +95,7 @@ class Admixture {
     if ((Updates<Prior> && !CountsOnly<Prior>) ||
         std::ranges::max(goal.components) >= families().front().components.end)
       goal.sweeps = std::max(sweeps / 2, 2 * detail::Search::stages);
-    if (searched + start_seeded_components(goal.components.front()) < components())
-      goal.lead_in = goal.sweeps / 6;
+    if (searched + seeded < components()) goal.lead_in = goal.sweeps / 6;
     search_ = detail::Search(std::move(goal));
     return search_.sweeps();
   }
@@ -306,13 +306,13 @@ class Admixture {
   }
 
   /// Returns how many of the first family have seeds.
-  Index start_seeded_components(Index spare) {
+  Index start_seeded_components(std::span<const Index> spares) {
     Index seeded = 0;
     if constexpr (requires { words_.counts(); }) {
       std::vector<Component> all = assignments();
       for (Index k = 0; k < families().front().components.end; ++k) {
         if (!words_.counts().has_extra_prior(k)) continue;
-        detail::start_from_seeds(corpus(), words_.counts(), k, spare, all);
+        detail::start_from_seeds(corpus(), words_.counts(), k, spares, all);
         ++seeded;
       }
       if (seeded > 0) set_assignments(all);

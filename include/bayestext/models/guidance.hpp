@@ -40,8 +40,8 @@ struct Guidance {
   double document_weight = 5;
   /// What a document's label adds to the prior of the component that it names. Seeds then add none.
   double label_weight = 100;
-  /// For topics: what each occurrence of a seed in the corpus adds to its own prior in its topic.
-  /// The seeds' share of the topic then has a Beta prior that no size of corpus outweighs.
+  /// For topics: what each occurrence of a seed in the corpus adds to its own prior in its topic,
+  /// up to a tenth of an average topic's tokens. No size of corpus then outweighs the seeds.
   double anchor_weight = 1;
 
   [[nodiscard]] std::vector<std::string> all_names() const {
@@ -119,17 +119,32 @@ class FamilyGuide {
     return Dirichlet(std::move(options));
   }
 
-  /// `first` is the model's number for the family's first component, which is 0 for topics.
-  void add_word_priors(const Corpus& corpus, Index first, std::vector<WordPrior>& priors) const {
-    if (seeded_.empty()) return;
-    const std::vector<Index> frequencies = corpus.frequencies();
+  /// `first` is the model's number for the family's first component.
+  void add_word_priors(const Vocabulary& vocabulary, Index first,
+                       std::vector<WordPrior>& priors) const {
     for (const auto& [term, components] : seeded_) {
-      const auto word = corpus.vocabulary().find(term);
-      if (!word) continue;
-      const double anchor =
-          first > 0 ? 0 : anchor_weight_ * static_cast<double>(frequencies[*word]);
-      for (const Index k : components) priors.push_back({term, first + k, word_weight_, anchor});
+      if (!vocabulary.find(term)) continue;
+      for (const Index k : components) priors.push_back({term, first + k, word_weight_});
     }
+  }
+
+  /// Those of a model's `topics`, which come first.
+  [[nodiscard]] std::vector<WordPrior> anchored_word_priors(const Corpus& corpus,
+                                                            Index topics) const {
+    std::vector<WordPrior> priors;
+    add_word_priors(corpus.vocabulary(), 0, priors);
+    if (priors.empty()) return priors;
+    const std::vector<Index> frequencies = corpus.frequencies();
+    std::vector<double> sums(names_.size());
+    for (WordPrior& prior : priors) {
+      const Index count = frequencies[corpus.vocabulary().find(prior.word).value_or(0)];
+      sums[prior.component] += prior.anchor = static_cast<double>(count);
+    }
+    // Heavier anchors would drive the topic's other words away.
+    const double most = static_cast<double>(corpus.all_tokens()) / static_cast<double>(10 * topics);
+    for (WordPrior& prior : priors)
+      prior.anchor *= anchor_weight_ * most / std::max(sums[prior.component], most);
+    return priors;
   }
 
  private:
@@ -175,11 +190,11 @@ class FamilyGuide {
 }  // namespace detail
 
 /// The words of a model that has only topics.
-inline DirichletWords topic_words(const Corpus& corpus, std::optional<double> beta_per_word,
-                                  const Guidance& guidance) {
-  DirichletWordsOptions words{{beta_per_word}};
-  detail::FamilyGuide(guidance, 0).add_word_priors(corpus, 0, words.extra);
-  return DirichletWords(std::move(words));
+inline DirichletWords topic_words(const Corpus& corpus, Index topics,
+                                  std::optional<double> beta_per_word, const Guidance& guidance) {
+  return DirichletWords(
+      {.beta_per_word = {beta_per_word},
+       .extra = detail::FamilyGuide(guidance, 0).anchored_word_priors(corpus, topics)});
 }
 
 }  // namespace bayestext::inline BAYESTEXT_WIDTH

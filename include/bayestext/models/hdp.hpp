@@ -24,7 +24,7 @@ inline Hdp make_hdp(const Corpus& corpus, const HdpOptions& options = {},
   const Dirichlet start =
       detail::FamilyGuide(options.guidance, 0).dirichlet({.components = options.most_topics});
   return {corpus, HierarchicalDirichlet(start),
-          topic_words(corpus, options.beta_per_word, options.guidance), chain};
+          topic_words(corpus, options.most_topics, options.beta_per_word, options.guidance), chain};
 }
 
 #ifdef BAYESTEXT_COMPILED

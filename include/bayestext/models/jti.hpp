@@ -82,8 +82,8 @@ namespace detail {
 inline DirichletWords jti_words(const Corpus& corpus, const JtiOptions& options) {
   const auto [topics, intentions] = family_guides(options);
   DirichletWordsOptions words{{options.topic_beta_per_word, options.intention_beta_per_word}};
-  topics.add_word_priors(corpus, 0, words.extra);
-  intentions.add_word_priors(corpus, options.topics, words.extra);
+  words.extra = topics.anchored_word_priors(corpus, options.topics);
+  intentions.add_word_priors(corpus.vocabulary(), options.topics, words.extra);
   return DirichletWords(std::move(words));
 }
 

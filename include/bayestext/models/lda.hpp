@@ -28,7 +28,8 @@ BasicLda<Sampler> make_lda(const Corpus& corpus, const LdaOptions& options,
   const Dirichlet prior = detail::FamilyGuide(options.guidance, 0)
                               .dirichlet({.components = options.topics,
                                           .alpha_per_component = options.alpha_per_topic});
-  return {corpus, prior, topic_words(corpus, options.beta_per_word, options.guidance), chain,
+  return {corpus, prior,
+          topic_words(corpus, options.topics, options.beta_per_word, options.guidance), chain,
           std::move(sampler)};
 }
 

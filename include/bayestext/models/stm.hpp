@@ -36,13 +36,14 @@ inline StructuralPrior structural_prior(const Corpus& corpus, const StmOptions& 
 inline Stm make_stm(const Corpus& corpus, const StmOptions& options,
                     const ChainOptions& chain = {}) {
   return {corpus, structural_prior(corpus, options),
-          topic_words(corpus, options.beta_per_word, options.guidance), chain};
+          topic_words(corpus, options.topics, options.beta_per_word, options.guidance), chain};
 }
 
 inline VaryingStm make_varying_stm(const Corpus& corpus, const StmOptions& options,
                                    const WordVariation& variation, const ChainOptions& chain = {}) {
   return {corpus, structural_prior(corpus, options),
-          VaryingWords(variation, topic_words(corpus, options.beta_per_word, options.guidance)),
+          VaryingWords(variation, topic_words(corpus, options.topics, options.beta_per_word,
+                                              options.guidance)),
           chain};
 }
 

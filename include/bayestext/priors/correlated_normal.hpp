@@ -18,7 +18,7 @@ struct CorrelatedOptions {
   /// The covariance's prior is as if `strength` documents had shown this variance and no
   /// correlation.
   double variance = 1;
-  /// Default: the number of components.
+  /// Default: three times the number of components.
   std::optional<double> strength = {};
   /// Of the first components.
   std::vector<std::string> names = {};
@@ -49,7 +49,7 @@ class CorrelatedNormal {
   explicit CorrelatedNormal(CorrelatedOptions options, Mean mean = Mean())
       : options_(std::move(options)),
         mean_(std::move(mean)),
-        strength_(options_.strength.value_or(static_cast<double>(components()))) {
+        strength_(options_.strength.value_or(3 * static_cast<double>(components()))) {
     require_between("the number of correlated topics", components(), 2, most_components);
     require_prior("the covariance's prior strength", strength_);
     require_between("the number of named topics", std::ssize(options_.names), 0, components());
@@ -232,9 +232,12 @@ class CorrelatedNormal<Mean, Step>::ForNewDocuments {
     const CorrelatedLaplace<1>::Context own{eta_[context.index], means_[context.index],
                                             context.counts};
     thread_local CorrelatedLaplace<1> step;
-    step(std::span(&own, 1), precision_, rng);
     std::ranges::fill(shares_[context.index], 0);
-    step.add_shares(shares_[context.index]);
+    // A new document has few sweeps, and its correlated logits are what mixes slowly.
+    for (Index round = 0; round < 3; ++round) {
+      step(std::span(&own, 1), precision_, rng);
+      step.add_shares(shares_[context.index]);
+    }
   }
 
   void state(State& state) {

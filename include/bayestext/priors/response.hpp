@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bayestext/components/conjugate.hpp>
+#include <bayestext/corpus/column_spread.hpp>
 #include <bayestext/math/matrices.hpp>
 #include <bayestext/priors/parameters.hpp>
 #include <bayestext/priors/update.hpp>
@@ -22,23 +23,15 @@ class Response {
   explicit Response(std::string column) : column_(std::move(column)) {}
 
   /// The response of a document that has only one component, for each.
-  [[nodiscard]] Eigen::ArrayXd slopes() const { return centre_ + (unit_ * slopes_); }
+  [[nodiscard]] Eigen::ArrayXd slopes() const {
+    return spread_.mean + (spread_.deviation * slopes_);
+  }
 
   void attach(const Corpus& corpus, Index components) {
     corpus_ = corpus;
-    double count = 0;
-    double squares = centre_ = 0;
-    const auto add_own = [&] {
-      for (const double value : corpus.columns().numbers(column_)) {
-        if (std::isnan(value)) continue;
-        const double distance = require_finite(column_, value) - centre_;
-        centre_ += distance / ++count;
-        squares += distance * (value - centre_);
-      }
-    };
-    corpus.reduce(add_own, count, centre_, squares);
-    unit_ = require_positive("the spread of " + column_, std::sqrt(squares / (count - 1)));
-    scores_ = (as_array(as_span(corpus.columns().numbers(column_))) - centre_) / unit_;
+    spread_ = spread_of(corpus, column_);
+    scores_ =
+        (as_array(as_span(corpus.columns().numbers(column_))) - spread_.mean) / spread_.deviation;
     slopes_.setZero(components);
   }
 
@@ -82,7 +75,7 @@ class Response {
 
   void report(Parameters& parameters) const {
     parameters.add_per_component("slope", slopes());
-    parameters.add("noise", noise_ * unit_ * unit_);
+    parameters.add("noise", noise_ * std::pow(spread_.deviation, 2));
   }
 
   void state(State& state) {
@@ -104,8 +97,7 @@ class Response {
 
   std::string column_;
   Corpus corpus_;
-  double centre_ = 0;
-  double unit_ = 1;
+  ColumnSpread spread_;
   Eigen::ArrayXd scores_;
   Eigen::ArrayXd slopes_;
   double noise_ = 1;

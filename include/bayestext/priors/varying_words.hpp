@@ -39,6 +39,14 @@ class VaryingWords {
     similarity_prior.check("similarity_prior");
   }
 
+  /// An estimate of its memory in each process, with that of a `VariantMeans`.
+  static double bytes(const Corpus& corpus, const WordVariation& variation, Index components) {
+    const Index rows = detail::VariantRows(corpus, WordVariants(corpus, variation), false).size();
+    const Index row = simd::vectors_for(components) * simd::bytes;
+    return static_cast<double>(((rows + corpus.vocabulary().size()) * row) +
+                               (80 * corpus.all_tokens()));
+  }
+
   [[nodiscard]] const WordVariants& variants() const { return variants_; }
   /// In tokens: a variant with many more than this follows its own counts.
   [[nodiscard]] const Eigen::ArrayXd& similarities() const { return similarities_; }

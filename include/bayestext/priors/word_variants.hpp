@@ -59,12 +59,12 @@ class WordVariants {
 
   /// One for each document, and none for one whose group or time is not known.
   [[nodiscard]] std::vector<std::optional<Blend>> blends(const Corpus& corpus) const {
-    const std::vector<Variable::Value> none(corpus.contexts(), {0, 1});
+    const std::vector<Variable::Value> none(corpus.contexts());
     const std::vector<Variable::Value> groups = group_ ? group_->values(corpus) : none;
     const std::vector<Variable::Value> steps = time_ ? time_->values(corpus) : none;
     std::vector<std::optional<Blend>> all(corpus.contexts());
     for (Index d = 0; d < corpus.contexts(); ++d) {
-      if (groups[d].weight == 0 || steps[d].weight == 0) continue;
+      if (!groups[d].known || !steps[d].known) continue;
       const double place =
           time_ ? static_cast<double>(steps[d].level) / steps_between_knots(*time_) : 0;
       const Index knot = std::min(static_cast<Index>(place), knots_ - blended());

@@ -12,9 +12,9 @@ namespace bayestext::inline BAYESTEXT_WIDTH::detail {
 
 /// Starts a seeded component with the tokens that keep its seeds company: in the contexts that have
 /// a seed, those of the words that are much commoner there than elsewhere. From a random start it
-/// would take up some broad theme instead. Its other tokens go to the component `spare`.
+/// would take up some broad theme instead. Its other tokens go to the `spares`, if there are any.
 inline void start_from_seeds(const Corpus& corpus, const DirichletMultinomial& words, Index k,
-                             Index spare, std::span<Component> assignments) {
+                             std::span<const Index> spares, std::span<Component> assignments) {
   constexpr double least_lift = 3;
   constexpr Index least_count = 3;
   const auto is_seed = [&](WordId word) { return words.extra(word, k) > 0; };
@@ -38,7 +38,8 @@ inline void start_from_seeds(const Corpus& corpus, const DirichletMultinomial& w
     for (Index i = corpus.tokens(c).begin; i < corpus.tokens(c).end; ++i) {
       const WordId word = corpus.words()[i];
       Component& own = assignments[i];
-      if (own == k) own = static_cast<Component>(spare);
+      if (own == k && !spares.empty())
+        own = static_cast<Component>(spares[(corpus.own_tokens().begin + i) % std::ssize(spares)]);
       if (seeded && belongs(word) && words.extra(word, own) <= words.extra(word, k))
         own = static_cast<Component>(k);
     }

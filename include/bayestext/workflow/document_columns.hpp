@@ -41,6 +41,8 @@ class DocumentColumns {
       fail("the column ", *date_, " has two roles; expected the dates to have no other");
   }
 
+  void set_date_format(std::string format) { date_format_ = std::move(format); }
+
   [[nodiscard]] bool empty() const { return numeric_.empty() && !date_; }
   [[nodiscard]] TimeStep step() const { return step_.value_or(TimeStep::year); }
   /// The first day of a step.
@@ -62,7 +64,7 @@ class DocumentColumns {
     for (auto& [name, numeric] : numeric_) {
       Index lead = 0;
       for (const std::string& text : read.texts(name)) {
-        if (!io::is_missing_number(text)) lead += io::number_in(text) ? 1 : -1;
+        if (!io::is_missing_number(text)) lead += looks_like_a_number(text) ? 1 : -1;
       }
       numeric = numeric && all.reduce(lead) > 0;
       if (numeric) continue;
@@ -135,6 +137,12 @@ class DocumentColumns {
 
  private:
   [[nodiscard]] Calendar calendar() const { return {step(), Date()}; }
+  /// Also such as 1,200 or 5%, which as categories would give nonsense in silence.
+  static bool looks_like_a_number(const std::string& text) {
+    return io::number_in(text) || (text.find_first_not_of("0123456789,.%$") == std::string::npos &&
+                                   text.find_first_of("0123456789") != std::string::npos);
+  }
+
   static Date date_at(double days) { return Date(std::chrono::days(std::lround(days))); }
 
   static TimeStep step_for(const std::vector<double>& days, const Corpus& all) {
@@ -166,7 +174,7 @@ class DocumentColumns {
       const auto number = io::number_in(text);
       if (!number && !io::is_missing_number(text)) {
         fail(place(std::ssize(numbers)), " has ", io::shown(text), " as its ", name,
-             "; expected a number like most others, or a fit with --categorical ", name);
+             "; expected a plain number such as 1200.5, or a fit with --categorical ", name);
       }
       numbers.push_back(number.value_or(NAN));
     }

@@ -6,6 +6,7 @@
 #include <bayestext/workflow/document_reports.hpp>
 #include <bayestext/workflow/effect_reports.hpp>
 #include <bayestext/workflow/jobs.hpp>
+#include <bayestext/workflow/structure_options.hpp>
 #include <bayestext/workflow/text_model.hpp>
 
 #include <algorithm>
@@ -22,28 +23,6 @@
 namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 namespace detail {
-
-inline void require_options_suit(const std::string& command, const DocumentOptions& options) {
-  const StructureOptions& given = options.structure;
-  const auto refuse = [](bool wrong, const auto&... message) {
-    if (wrong) fail(message...);
-  };
-  refuse(options.learn_topics && command != "lda", "--topics auto came with ", command,
-         "; expected lda");
-  refuse(!given.date && (given.drifting_words || given.step || !given.date_format.empty()),
-         "an option for time came without dates; expected --date-column too");
-  if (command == "stm") {
-    refuse(options.columns.group || options.model.alpha_per_topic,
-           "a group or alpha came with stm; expected covariates");
-    return;
-  }
-  refuse(!given.covariates.empty() || given.date || given.content,
-         "covariates, dates or content came with ", command, "; expected stm");
-  refuse(given.cluster && !options.columns.group,
-         "--cluster-column came without groups; expected --group-column too");
-  refuse(options.learn_topics && options.model.alpha_per_topic,
-         "--alpha came with --topics auto; expected it to be learned");
-}
 
 class DocumentFit {
  public:
@@ -101,19 +80,17 @@ class DocumentFit {
   [[nodiscard]] bool is_lda() const { return options_.model.intentions == 0; }
 
   Result run_structural() {
-    const StructureOptions& given = options_.structure;
-    Structure structure{.covariates = given.covariates, .time = given.date};
-    if (given.cluster) structure.clusters = {*given.cluster};
+    const Structure structure = structure_of(options_.structure);
     report_design(job_, Design(inputs_->corpus(), structure), inputs_->files.structure);
     const auto options = [&, &model = recipe_.options] {
       return StmOptions{model.topics, structure, model.topic_beta_per_word, model.topic_guidance};
     };
-    if (!given.content && !given.drifting_words) {
+    const WordVariation variation = variation_of(options_.structure);
+    if (!variation.group && !variation.time) {
       return choose_and_fit<Stm>([&](const Corpus& corpus, const ChainOptions& chain) {
         return make_stm(corpus, options(), chain);
       });
     }
-    const WordVariation variation{given.content, given.drifting_words ? given.date : std::nullopt};
     return choose_and_fit<VaryingStm>([&](const Corpus& corpus, const ChainOptions& chain) {
       return make_varying_stm(corpus, options(), variation, chain);
     });
@@ -237,7 +214,10 @@ class DocumentFit {
       all.push_back(published_named_shares(own.intervals, fit));
       return all;
     });
-    job_.before_pooling([&](std::vector<Fit>& fits) { own.settle(fits); });
+    job_.before_pooling([&](std::vector<Fit>& fits, bool last) {
+      if (last) own.settle(fits);
+      if (!last && options_.learn_topics) keep_used_components(fits);
+    });
     const auto fit = own.with_observers([&](auto&... all) { return job_.run(all...); });
     // The pooled components are numbered as in this chain.
     const auto& prior = own.priors[fit->best_chain()];
@@ -284,14 +264,24 @@ class DocumentFit {
     return all;
   }
 
+  /// What one chain needs for its effects and for words that vary.
+  [[nodiscard]] double structure_bytes(const Corpus& corpus, Index topics) const {
+    const WordVariation variation = variation_of(options_.structure);
+    return EffectDraws(structural_prior(corpus, {topics, structure_of(options_.structure)}))
+               .bytes() +
+           (variation.group || variation.time ? VaryingWords::bytes(corpus, variation, topics) : 0);
+  }
+
   [[gnu::noinline]] void require_room(Index topics, double (*model_bytes)(const Corpus&, Index)) {
     const Index components = topics + options_.model.intentions;
     // With the documents where the chains will want them.
     inputs_->follow(Lda::placed(inputs_->corpus(), components));
     const Corpus& corpus = inputs_->corpus();
+    const double more = recipe_.structural ? structure_bytes(corpus, topics) : 0;
     const auto chain_bytes = [&] {
       const std::vector<ShareIntervals> intervals = intervals_for(topics);
-      return model_bytes(corpus, components) + (intervals.empty() ? 0 : intervals.front().bytes());
+      return model_bytes(corpus, components) + more +
+             (intervals.empty() ? 0 : intervals.front().bytes());
     };
     job_.require_room(
         corpus, components, chain_bytes,

@@ -28,6 +28,7 @@ BAYESTEXT_API Result infer(const std::string& model, const Documents& documents,
   if (options.id_column) files.columns.id = options.id_column;
   files.columns.text = options.text_column.value_or(files.columns.text);
   files.columns.header = files.columns.header || options.header;
+  if (const auto& format = options.date_format) files.structure.set_date_format(*format);
   Reading reading(options.encoding);
   if (const auto& words = options.vocabulary) files.read_vocabulary(reading.whole(*words));
   if (!options.out.empty() && std::filesystem::exists(io::Path(options.out) / "components.tsv")) {

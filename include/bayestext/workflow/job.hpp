@@ -119,8 +119,9 @@ class Job : public Output {
     published_ = std::move(results);
   }
 
-  /// Lets `change` see the main fit's chains before they are pooled.
-  void before_pooling(std::function<void(std::vector<Fit>&)> change) {
+  /// Lets `change(fits, last)` see the main fit's chains before they are pooled: copies of them for
+  /// an early verdict, and last the fits themselves.
+  void before_pooling(std::function<void(std::vector<Fit>&, bool)> change) {
     before_pooling_ = std::move(change);
   }
 
@@ -130,7 +131,7 @@ class Job : public Output {
     const Index threads_each = chains.models.front().threads();
     const Index side_by_side = std::min(chains.side_by_side, chains.size());
     std::vector<Fit> fits = run_stage("fit", plan_.run_options(), true, chains, observers...);
-    if (before_pooling_) std::exchange(before_pooling_, {})(fits);
+    if (before_pooling_) std::exchange(before_pooling_, {})(fits, true);
     report_run(*this, fits, side_by_side, threads_each);
     pool_and_judge(std::move(fits));
     return result().fit;
@@ -212,7 +213,9 @@ class Job : public Output {
 
   [[nodiscard]] bool is_good(const std::vector<Fit>& fits) const {
     if (fits.size() == 1) return false;
-    const PooledFit fit = pool(fits);
+    std::vector<Fit> copies = fits;
+    if (before_pooling_) before_pooling_(copies, false);
+    const PooledFit fit = pool(std::move(copies));
     return SeedVerdict(fit, published_(fit)).is_good();
   }
 
@@ -277,7 +280,7 @@ class Job : public Output {
   std::function<std::vector<Published>(const PooledFit&)> published_ = [](const PooledFit&) {
     return std::vector<Published>();
   };
-  std::function<void(std::vector<Fit>&)> before_pooling_;
+  std::function<void(std::vector<Fit>&, bool)> before_pooling_;
   Stopwatch watch_;
   Checkpoint checkpoint_;
   bool begun_ = options_.resume;

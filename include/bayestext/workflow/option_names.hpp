@@ -264,6 +264,7 @@ inline OptionList named(std::string& model, std::vector<std::string>& files,
   list.add("vocab", options.vocabulary, "Likewise");
   list.add("id-column", options.id_column, "Likewise");
   list.add("text-column", options.text_column, "Likewise");
+  list.add("date-format", options.date_format, "Likewise");
   add_encoding(list, options.encoding);
   list.flag("header", options.header, header_help);
   list.add("sweeps", options.inference.sweeps, "For each document; the second half is averaged");

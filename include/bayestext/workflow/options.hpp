@@ -155,6 +155,7 @@ struct InferOptions {
   std::optional<std::string> format = {}, vocabulary = {}, id_column = {}, text_column = {};
   std::string encoding = {};
   bool header = false;
+  std::optional<std::string> date_format = {};
 };
 
 struct PixelOptions {

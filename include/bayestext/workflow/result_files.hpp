@@ -29,7 +29,9 @@ inline std::vector<std::string> fit_files(const std::string& command, const Json
     if (written) names.emplace_back(name);
   };
   add_if(option("chains") != 1, "modes.tsv");
-  add_if(options.contains("start"), "shares.tsv");
+  // The results of version 0.1 lack this option, and some tables.
+  const bool recent = options.contains("start");
+  add_if(recent, "shares.tsv");
   if (command == "events") {
     names.insert(names.end(), {"contexts.tsv", "curves.tsv"});
     add_if(options.contains("heldout"), "heldout.tsv");
@@ -46,10 +48,12 @@ inline std::vector<std::string> fit_files(const std::string& command, const Json
     const bool text = option("format") == "table" || option("format") == "mallet";
     add_if(option("intervals") == "all" || (jti && option("intervals") != "none"), "intervals.tsv");
     add_if(text && option("token-labels", jti) != false, "tokens.tsv");
-    for (const char* name : {"groups.tsv", "group_shares.tsv"})
-      add_if(options.contains("group-column"), name);
-    for (const char* name : {"seeds.tsv", "keywords.tsv"}) add_if(options.contains("seeds"), name);
-    add_if(options.contains("group-column") || options.contains("covariates"), "effects.tsv");
+    add_if(options.contains("group-column"), "groups.tsv");
+    add_if(options.contains("seeds"), "seeds.tsv");
+    add_if(recent && options.contains("group-column"), "group_shares.tsv");
+    add_if(recent && (options.contains("group-column") || options.contains("covariates")),
+           "effects.tsv");
+    add_if(recent && options.contains("seeds"), "keywords.tsv");
     add_if(options.contains("date-column"), "trends.tsv");
     add_if(options.contains("content-column") || options.contains("drifting-words"),
            "varying_words.tsv");

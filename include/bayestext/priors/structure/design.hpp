@@ -99,6 +99,11 @@ class Design {
     return table;
   }
 
+  /// Whether a document with those `values` has an entry.
+  static bool knows(const Term& term, std::span<const Variable::Value> values) {
+    return std::ranges::all_of(term.variables, [&](Index v) { return values[v].known; });
+  }
+
   /// For a document with those `values`.
   [[nodiscard]] Entry entry(const Term& term, std::span<const Variable::Value> values) const {
     Entry own{0, 1};
@@ -128,6 +133,12 @@ class Design {
       term.variables.push_back(place_of(column));
       if (place_of(column) < std::ssize(variables_)) continue;
       variables_.push_back(Variable::of(corpus, column));
+      const Index levels = variables_.back().size();
+      if (levels > 20 && 2 * levels > corpus.all_contexts()) {
+        fail("the covariate ", column, " has ", levels, " values, such as \"",
+             variables_.back().levels.front(), "\", in ", corpus.all_contexts(),
+             " documents; expected numbers, or categories that documents share");
+      }
       terms_.push_back({Term::covariate, {term.variables.back()}});
     }
     const auto same = [&](const Term& other) {

@@ -48,6 +48,8 @@ class StructuralMean {
         data->effects.emplace_back(term, data->gram, design_.regression_rows());
     }
     data_ = data;
+    mean_weights_ =
+        data->gram.block({0, 1}, design_.rows()) / static_cast<double>(corpus.all_contexts());
     coefficients_.setZero(design_.rows(), components);
     component_variances_.setOnes(components);
     variances_.resize(std::ssize(design_.terms()));
@@ -60,7 +62,7 @@ class StructuralMean {
     write_means(data_->values, means, threads);
   }
 
-  /// The same for new documents. A value that training never saw has no effect.
+  /// The same for new documents. A term whose value is not known adds its mean in training.
   void predict(const Corpus& corpus, Rows<float>& means) const {
     write_means(design_.values(corpus), means, 1);
   }
@@ -118,11 +120,13 @@ class StructuralMean {
     const Index rows = coefficients_.rows();
     state("design", design_);
     state("coefficients", coefficients_);
+    state("mean_weights", mean_weights_);
     state("variances", variances_);
     state("component_variances", component_variances_);
     require_size("a column of the coefficients", coefficients_.rows(),
                  data_ ? rows : design_.rows());
     require_size("the design", design_.rows(), coefficients_.rows());
+    require_size("the design's mean weights", mean_weights_.size(), design_.rows());
   }
 
  private:
@@ -158,8 +162,7 @@ class StructuralMean {
 
   /// The mean over all documents, less its level. Unlike the first row, the data determine it.
   [[nodiscard]] Eigen::ArrayXd intercepts() const {
-    const RowMatrix weights = data_->gram.block({0, 1}, design_.rows());
-    const Eigen::ArrayXd means = multiply(weights / weights(0, 0), coefficients_).row(0);
+    const Eigen::ArrayXd means = multiply(mean_weights_, coefficients_).row(0);
     return means - means.mean();
   }
 
@@ -185,10 +188,19 @@ class StructuralMean {
     parallel_ranges(means.rows(), means.columns(), threads, [&](Range part) {
       for (Index d = part.begin; d < part.end; ++d) {
         std::ranges::fill(means[d], 0);
-        for (const Design::Term& term : design_.terms()) {
-          const auto [row, weight] = design_.entry(term, values[d]);
+        const auto add = [&](Design::Entry entry) {
           for (Index v = 0; v < table.vectors(); ++v)
-            means.store(d, v, means.load(d, v) + (static_cast<float>(weight) * table.load(row, v)));
+            means.store(
+                d, v,
+                means.load(d, v) + (static_cast<float>(entry.weight) * table.load(entry.row, v)));
+        };
+        for (const Design::Term& term : design_.terms()) {
+          if (Design::knows(term, values[d])) {
+            add(design_.entry(term, values[d]));
+            continue;
+          }
+          for (Index row = term.rows.begin; row < term.rows.end; ++row)
+            add({row, mean_weights_(row)});
         }
       }
     });
@@ -229,6 +241,7 @@ class StructuralMean {
   StructuralPriors priors_;
   std::shared_ptr<const Data> data_;
   RowMatrix coefficients_;
+  RowMatrix mean_weights_;    // Of each of their rows, over the training documents.
   Eigen::ArrayXd variances_;  // For each term.
   Eigen::ArrayXd component_variances_;
 };

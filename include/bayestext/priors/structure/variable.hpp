@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bayestext/corpus/corpus.hpp>
+#include <bayestext/corpus/column_spread.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -16,10 +16,12 @@ struct Variable {
   enum Kind : std::uint8_t { number, category, time };
 
   /// A category or a step in time has the weight 1. A number has the level 0, and its standard
-  /// score as its weight. What is missing or unknown has the weight 0.
+  /// score as its weight.
   struct Value {
     Index level = 0;
-    double weight = 0;
+    double weight = 1;
+    /// False for one that is missing, or that training never saw.
+    bool known = true;
   };
 
   static constexpr Index most_steps = 10'000;
@@ -45,33 +47,25 @@ struct Variable {
     Variable own{column, category};
     for (Index level = 0; level < seen.size(); ++level) own.levels.push_back(seen[level]);
     std::ranges::sort(own.levels);
-    if (seen.size() == 1) own.reject_constant(concat('"', seen[0], '"'));
+    if (seen.size() == 1)
+      fail("every document has \"", seen[0], "\" as its ", column,
+           "; expected a column that varies");
     return own;
   }
 
   static Variable of_numbers(const Corpus& corpus, const std::string& column) {
-    Variable own{column, number};
-    double count = 0;
-    double squares = 0;
-    const auto add_own = [&] {
-      for (const double value : finite_numbers(corpus, column)) {
-        const double distance = value - own.origin;
-        own.origin += distance / ++count;
-        squares += distance * (value - own.origin);
-      }
-    };
-    corpus.reduce(add_own, count, own.origin, squares);
-    if (squares == 0) own.reject_constant(concat(own.origin));
-    own.extent = require_finite("the spread of " + column, std::sqrt(squares / (count - 1)));
-    return own;
+    require_finite_numbers(corpus, column);
+    const auto [mean, deviation] = spread_of(corpus, column);
+    return {column, number, {}, mean, deviation};
   }
 
   /// The column has whole numbers, such as years.
   static Variable of_steps(const Corpus& corpus, const std::string& column) {
+    require_finite_numbers(corpus, column);
     Variable own{column, time, {}, HUGE_VAL};
     double last = -HUGE_VAL;
     const auto add_own = [&] {
-      for (const double step : finite_numbers(corpus, column)) {
+      for (const double step : corpus.columns().numbers(column)) {
         if (step != std::round(step))
           fail("a document has ", step, " as its ", column, "; expected a whole number of steps");
         own.origin = std::min(own.origin, step);
@@ -113,28 +107,23 @@ struct Variable {
   }
 
  private:
-  [[noreturn]] void reject_constant(const std::string& value) const {
-    fail("every document has ", value, " as its ", name, "; expected a column that varies");
-  }
-
-  static const std::vector<double>& finite_numbers(const Corpus& corpus,
-                                                   const std::string& column) {
+  static void require_finite_numbers(const Corpus& corpus, const std::string& column) {
     for (Index d = 0; const double value : corpus.columns().numbers(column)) {
       if (!std::isfinite(value))
         fail("document ", corpus.id(d), " has ", value, " as its ", column,
              "; expected a finite number");
       ++d;
     }
-    return corpus.columns().numbers(column);
   }
 
   [[nodiscard]] Value value_of(const std::string& text) const {
     const auto place = std::ranges::lower_bound(levels, text);
-    return place != levels.end() && *place == text ? Value{place - levels.begin(), 1} : Value{};
+    return place != levels.end() && *place == text ? Value{place - levels.begin()}
+                                                   : Value{.known = false};
   }
 
   [[nodiscard]] Value value_of(double value) const {
-    if (!std::isfinite(value)) return {};
+    if (!std::isfinite(value)) return {.known = false};
     if (kind == number) return {0, (value - origin) / extent};
     return {std::lround(std::clamp(value - origin, 0.0, extent - 1)), 1};
   }
