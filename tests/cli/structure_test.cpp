@@ -7,8 +7,7 @@ namespace {
 
 /// The topic of pets has 30% in group a, and 70% in b. Its word "cat" turns into "kitten" in group
 /// b. `row(i)` spells what comes before the text.
-std::string study(const std::string& header, FunctionRef<std::string(Index)> row,
-                  Index documents = 120) {
+std::string study(const std::string& header, std::string (*row)(Index), Index documents = 120) {
   Rng rng(1);
   std::string table = header + '\n';
   for (Index i = 0; i < documents; ++i) {
@@ -33,7 +32,7 @@ std::string clean_row(Index i) {
 }
 
 std::string clean_study(Index documents = 120) {
-  return study("side,age,author,day,text", &clean_row, documents);
+  return study("side,age,author,day,text", clean_row, documents);
 }
 
 const std::string structure =

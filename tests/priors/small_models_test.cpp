@@ -46,7 +46,7 @@ struct FaultyAuthors : AuthorTopics {
 
 /// With its fault, a token ignores the document's others.
 template <class Prior>
-struct Forgetful : Prior {
+struct IgnoresCounts : Prior {
   bool faulty = false;
 
   void weights(Context context, std::span<float> out) const {
@@ -100,7 +100,7 @@ TEST_CASE("the author-topic model passes the Geweke test, unless it is broken", 
 
 TEST_CASE("labelled LDA matches enumeration, unless it is broken", "[statistical]") {
   const bool faulty = GENERATE(false, true);
-  const Forgetful<Labelled> prior{{.topics = {"x", "y"}, .alpha = 0.5F}, faulty};
+  const IgnoresCounts<Labelled> prior{{.topics = {"x", "y"}, .alpha = 0.5F}, faulty};
   check_verdict(testing::enumeration_test(
                     Admixture(annotated_texts(), prior, DirichletWords({{0.5}}), test_chain())),
                 faulty);
@@ -109,7 +109,7 @@ TEST_CASE("labelled LDA matches enumeration, unless it is broken", "[statistical
 TEST_CASE("supervised LDA matches quadrature, unless it is broken", "[statistical]") {
   const bool faulty = GENERATE(false, true);
   const Dirichlet topics({.components = 2, .alpha_per_component = 0.5});
-  const Admixture model(annotated_texts(), Forgetful<Supervised>{{topics}, faulty},
+  const Admixture model(annotated_texts(), IgnoresCounts<Supervised>{{topics}, faulty},
                         DirichletWords({{1.0}}), test_chain());
   const auto log_posterior = [&](const auto& state) {
     double sum = state.words().counts().log_marginal() + log_marginal_of_responses(state);

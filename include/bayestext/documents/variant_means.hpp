@@ -99,7 +99,7 @@ class VariantMeans {
       entry = {cells_[i] - component_at(i) + new_number[component_at(i)], sums_[i]};
       ++i;
     }
-    std::sort(all.begin(), all.end());
+    sort_by(all, [](const auto& entry) { return entry.first; });
     for (Index i = 0; const auto& [own, sum] : all) {
       cells_[i] = own;
       sums_[i++] = sum;

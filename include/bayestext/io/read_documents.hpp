@@ -152,6 +152,12 @@ inline void append_values(const Table& table, const std::vector<Index>& places, 
   }
 }
 
+inline std::string_view text_in(const Table& table, Index column) {
+  if (!table.is_missing(column) || table[column].empty()) return table.untrimmed(column);
+  table.file().remark("Texts that are NA, read as empty");
+  return "";
+}
+
 inline double days_of(Date date) { return static_cast<double>(date.time_since_epoch().count()); }
 
 /// A column of dates, whose order of day and month shows only once all of them are read.
@@ -205,9 +211,7 @@ inline void append_texts(const TextFile& file, const TextColumns& columns, TextT
   for (bool opening = true; table.next(!columns.mallet); opening = false) {
     if (opening && !table.has_header() && ascii_lower(table[text]) == "text") continue;
     require_whole_row(table, text, std::exchange(fields_before, table.fields()));
-    const bool marker = table.is_missing(text) && !table[text].empty();
-    if (marker) file.remark("Texts that are NA, read as empty");
-    rows.texts.emplace_back(marker ? "" : table.untrimmed(text));
+    rows.texts.emplace_back(text_in(table, text));
     ++all_rows;
     rows.ids.emplace_back(id ? std::string(table[*id]) : std::to_string(all_rows));
     if (label) rows.labels.emplace_back(value(*label));

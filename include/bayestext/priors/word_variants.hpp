@@ -1,8 +1,10 @@
 #pragma once
 
+#include <bayestext/core/sorting.hpp>
 #include <bayestext/priors/structure/variable.hpp>
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 #include <optional>
 #include <string>
@@ -112,8 +114,8 @@ class VariantRows {
             pairs.push_back((word * variants.size()) + blends_[d].first + i);
         }
       }
-      std::sort(pairs.begin(), pairs.end());
-      pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
+      sort_by(pairs, std::identity());
+      pairs.erase(std::ranges::unique(pairs).begin(), pairs.end());
     };
     corpus.reduce(add_own, pairs);
     for (const Index pair : pairs) {

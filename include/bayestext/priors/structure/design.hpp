@@ -167,7 +167,8 @@ class Design {
       term.rows = {end, end + size};
       end += size;
       if (term.kind > Term::covariate) continue;
-      if ((regression_rows_ = end) <= most_coefficients) continue;
+      regression_rows_ = end;
+      if (end <= most_coefficients) continue;
       fail("the covariate ", name(term), " has ", size, " values, which makes ", end,
            " coefficients; expected at most ", most_coefficients,
            ". A column of many values can be the clusters instead");
