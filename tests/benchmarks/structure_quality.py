@@ -151,7 +151,9 @@ def against_tomotopy(bench: Bench, size: int = 20) -> None:
         "HDP": "lda --topics auto",
     }
     for kind, arguments in models.items():
-        runs = peers.run_tomotopy(split, kind, size, [100, 200] if kind == "CTM" else [100, 200, 500])
+        runs = peers.run_tomotopy(
+            split, kind, size, [100, 200] if kind == "CTM" else [100, 200, 500]
+        )
         race(bench, split, arguments, f"tomotopy {kind}", max(runs, key=lambda run: run.score))
 
 

@@ -94,19 +94,20 @@ class ScenarioSum {
 
 }  // namespace detail
 
-/// The documents' mean shares in each scenario, a row for each, given the sampler's state. Where
-/// that would take long, it follows a sample of them, and corrects it by how the sample differs
-/// from all.
+/// The mean shares of the documents with tokens in each scenario, a row for each, given the
+/// sampler's state. Where that would take long, it follows a sample of them, and corrects it by how
+/// the sample differs from all.
 BAYESTEXT_BULK Rows<float> shares_in(std::vector<Scenario> scenarios, const StructuralPrior& prior,
                                      const Corpus& corpus, StreamKey key, Index threads) {
   const Index wanted = std::ssize(scenarios);
   const Index sample = std::max<Index>(1000, 100'000 / (wanted + 1));
-  const Index stride = std::max<Index>(corpus.all_contexts() / sample, 1);
-  std::vector<Index> chosen;
-  for (Index d = 0; d < corpus.contexts(); ++d) {
-    if (key.child(corpus.own_contexts().begin + d).value() % stride == 0) chosen.push_back(d);
-  }
-  const std::vector<Index> all = indices_in({0, corpus.contexts()});
+  std::vector<Index> all = indices_in({0, corpus.contexts()});
+  std::erase_if(all, [&](Index d) { return corpus.words(d).empty(); });
+  const Index stride = std::max<Index>(corpus.reduce(std::ssize(all)) / sample, 1);
+  std::vector<Index> chosen = all;
+  std::erase_if(chosen, [&](Index d) {
+    return key.child(corpus.own_contexts().begin + d).value() % stride != 0;
+  });
   scenarios.resize(wanted + 2);  // Things as they are: in the sample, and in all.
   const Rows<float> coefficients = rows_in(prior.mean_process().coefficients());
   Rows<float> sums(wanted + 2, prior.components(), 0, true);

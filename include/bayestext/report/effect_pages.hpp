@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bayestext/documents/document_summaries.hpp>
 #include <bayestext/documents/effects.hpp>
 #include <bayestext/documents/group_effects.hpp>
 #include <bayestext/documents/variant_means.hpp>
@@ -51,12 +52,24 @@ inline Json group_pages(const GroupEstimates& estimates) {
   return all;
 }
 
-/// At most 500 steps. `day(step)` counts from 1970-01-01.
-inline Json trend_pages(const StructuralEstimates& estimates, FunctionRef<Index(Index)> day) {
+/// At most 500 steps, each with the mean shares of its own documents, if it has any. `steps` has
+/// each document's, and `day(step)` counts from 1970-01-01.
+inline Json trend_pages(const StructuralEstimates& estimates, const Posterior& posterior,
+                        const std::vector<double>& steps, FunctionRef<Index(Index)> day) {
+  std::vector<std::string> places;
+  places.reserve(steps.size());
+  for (const double step : steps)
+    places.push_back(std::to_string(std::lround(step) - estimates.steps.begin));
+  std::vector<std::vector<double>> seen(estimates.steps.size());
+  for (const GroupShares& own : shares_by_group(posterior, places)) {
+    for (const double share : own.shares)
+      seen[std::stol(own.group)].push_back(std::round(share * 1e4) / 1e4);
+  }
   Json all = Json::array();
   for (Index t = 0; t < estimates.steps.size(); t += 1 + (estimates.steps.size() / 501))
-    all.push_back(
-        {{"day", day(estimates.steps.begin + t)}, {"values", as_page(estimates.trends[t])}});
+    all.push_back({{"day", day(estimates.steps.begin + t)},
+                   {"values", as_page(estimates.trends[t])},
+                   {"seen", seen[t]}});
   return all;
 }
 

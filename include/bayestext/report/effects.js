@@ -52,9 +52,12 @@ function trendFigure(component, k) {
   const days = data.trends.map(({day}) => day);
   const [mean, lower, upper] =
       [0, 1, 2].map((part) => data.trends.map(({values}) => 100 * values[k][part]));
+  const seen = data.trends.filter((step) => Number.isFinite(step.seen[k]));
+  const shares = seen.map((step) => 100 * step.seen[k]);
   const plot = new Plot(
-      {left: 36, top: 44, width: 344, height: 130}, extent(days), extent([0, ...upper]),
+      {left: 36, top: 44, width: 344, height: 130}, extent(days), extent([0, ...upper, ...shares]),
       topicLabel(component));
+  plot.dots(seen.map(({day}) => day), shares, '#58626c');
   plot.band(days, lower, upper, colour(0));
   plot.line(days, mean, colour(0), 1.5);
   plot.axis(dateTicks(plot.xs).filter((_, i) => i % 2 === 0));
@@ -84,7 +87,8 @@ function effectSections() {
             'trends', 'Trends',
             hint(
                 `Each topic's expected share, in percent, with ${intervalName()}. ` +
-                'Covariates and clusters are held at their mix in the whole corpus.'),
+                'Covariates and clusters are held at their mix in the whole corpus. ' +
+                'Dots are the mean shares of each step\'s own documents.'),
             html('div', {class: 'traces'}, data.components.slice(0, 100).map(trendFigure))),
     data.variants &&
         choiceSection(

@@ -96,6 +96,10 @@ inline void report_structure(Job& job, std::span<const EffectDraws> draws, const
   if (!all->effects.empty())
     job.add_table("effects.tsv", [all](To to) { io::write_effects(to, all->effects); });
   if (!all->trends.empty()) {
+    if (design.variables().size() > 1)
+      job.note(
+          "The trends hold covariates and clusters fixed, and so leave out what their changing mix "
+          "explains.");
     job.add_table("trends.tsv", [all, columns](To to) {
       io::write_trends(to, *all, [&](Index step) { return to_string(columns.date_of(step)); });
     });
@@ -104,8 +108,13 @@ inline void report_structure(Job& job, std::span<const EffectDraws> draws, const
   detail::note_effects(job, all->effects);
   job.report()["effects"] = effect_pages(
       all->effects, [&](const Effect& own) { return detail::baseline_of(design, own); });
-  job.report()["trends"] = trend_pages(
-      *all, [&](Index step) -> Index { return columns.date_of(step).time_since_epoch().count(); });
+  if (all->trends.empty()) return;
+  const Posterior& posterior = job.result().fit->posterior();
+  const std::vector<double>& steps =
+      posterior.corpus().columns().numbers(design.variables().back().name);
+  job.report()["trends"] = trend_pages(*all, posterior, steps, [&](Index step) -> Index {
+    return columns.date_of(step).time_since_epoch().count();
+  });
 }
 
 inline void report_variants(Job& job, const VariantMeans& means, const DocumentColumns& columns) {
