@@ -305,12 +305,12 @@ class Admixture {
     count_words();
   }
 
-  /// Returns how many of the first family have seeds.
+  /// Returns how many of the first family's named components have seeds.
   Index start_seeded_components(std::span<const Index> spares) {
     Index seeded = 0;
     if constexpr (requires { words_.counts(); }) {
       std::vector<Component> all = assignments();
-      for (Index k = 0; k < families().front().components.end; ++k) {
+      for (Index k = 0; k < std::ssize(families().front().names); ++k) {
         if (!words_.counts().has_extra_prior(k)) continue;
         detail::start_from_seeds(corpus(), words_.counts(), k, spares, all);
         ++seeded;
