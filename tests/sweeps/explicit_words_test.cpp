@@ -42,7 +42,8 @@ TEST_CASE("the sweep for explicit words is exact under each kind of prior", "[st
   check_passes(
       with_known_words(JtiPrior(BetaGate({2, 1}), Dirichlet({2, 0.5}), Dirichlet({1, 1}))));
   check_passes(with_known_words(Labelled{{"x", "y", "z"}, 0.5F}));
-  check_refused([] { return with_known_words(Labelled{{"x", "y"}}); }, {"\"z\" name no topic"});
+  check_refused([] { return with_known_words(Labelled{{"x", "y"}}); },
+                {"tags \"z\"", "some of x, y"});
   check_fails(with_known_words(three, ForgetsTheContext()));
 }
 
