@@ -1,6 +1,10 @@
 foreach(example top_words components event_frames event_curves labelled_lda responses_and_authors)
   bayestext_add_small_program(example_${example} ${example}.cpp)
 endforeach()
+# Each compiles a model of its own, for a few dozen tokens.
+foreach(example labelled_lda responses_and_authors)
+  target_compile_options(example_${example} PRIVATE $<$<CONFIG:Release>:-O0>)
+endforeach()
 
 if("io" IN_LIST bayestext_parts)
   bayestext_add_small_program(example_new_models new_models/main.cpp bayestext::io)
