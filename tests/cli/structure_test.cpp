@@ -43,29 +43,39 @@ const std::string structure =
 TEST_CASE("stm finds a planted effect and the words that differ", "[statistical]") {
   const Program program;
   program.write("in.csv", clean_study());
-  program.write("seeds.csv", "topic,phrase\npets,dog\n");
-  program.succeeds(
-      "stm in.csv" + structure +
-      "--content-column side --seeds seeds.csv --step year --interval 0.999 --out fit");
-  const Row effect = program.rows("fit/effects.tsv")[1];
-  CHECK(Row(effect.begin(), effect.begin() + 3) == Row{"0", "side", "b"});
+  program.succeeds("stm in.csv" + structure +
+                   "--content-column side --step year --interval 0.999 --out fit");
+  const auto effects = program.rows("fit/effects.tsv");
+  const Index pets = std::stod(effects[1][3]) > 0 ? 0 : 1;
+  const Row& effect = effects[1 + pets];
+  CHECK((effect[1] == "side" && effect[2] == "b"));
   CHECK((std::stod(effect[4]) > 0.1 && std::stod(effect[4]) < 0.4 && std::stod(effect[5]) > 0.4));
   const auto trends = program.rows("fit/trends.tsv");
   REQUIRE(trends.size() == 1 + (2 * 3));
   CHECK(trends[2][1] == "2002-01-01");
   CHECK_THAT(std::stod(trends[2][2]) + std::stod(trends[5][2]), WithinAbs(1, 0.05));
-  CHECK(program.read("fit/varying_words.tsv").contains("0\tb\t\t1\tkitten"));
-  CHECK(std::stod(program.rows("fit/keywords.tsv")[1][3]) > 0.8);
+  CHECK(program.read("fit/varying_words.tsv").contains(concat(pets, "\tb\t\t1\tkitten")));
 
   program.write(
       "new.csv",
       "side,age,author,day,text\nA,3,u0,2001-01-01,\nb,3,u0,2001-01-01,\nc,,zz,2040-01-01,\n");
   program.succeeds("infer fit new.csv --out new");
   const auto shares = program.rows("new/documents.tsv");
-  CHECK(std::stod(shares[2][2]) > std::stod(shares[1][2]) + 0.1);
+  CHECK(std::stod(shares[2][2 + pets]) > std::stod(shares[1][2 + pets]) + 0.1);
   CHECK_THAT(std::stod(shares[3][2]), WithinAbs(0.5, 0.25));
   check_mentions(program.read("new/summary.json"),
                  {"side is missing or new", "age is missing or new"});
+}
+
+TEST_CASE("a named topic says how much of it its seeds explain", "[statistical]") {
+  const Program program;
+  program.write("in.csv", clean_study());
+  program.write("seeds.csv", "topic,phrase\npets,dog\n");
+  program.succeeds("lda in.csv --topics 2 --phrase-words 1 --seeds seeds.csv --out fit");
+  const Row named = program.rows("fit/keywords.tsv")[1];
+  // The seed is one of the topic's twelve words.
+  CHECK_THAT(std::stod(named[2]), WithinAbs(1. / 12, 0.04));
+  CHECK(std::stod(named[3]) > 0.9);
 }
 
 TEST_CASE("columns give the same fit however they are typed") {

@@ -315,7 +315,10 @@ class Admixture {
         detail::start_from_seeds(corpus(), words_.counts(), k, spares, all);
         ++seeded;
       }
-      if (seeded > 0) set_assignments(all);
+      if (seeded == 0) return 0;
+      set_assignments(all);
+      // Explicit words would still be those of no assignments, and undo this start.
+      if (!collapsed) update_words(key_.child(start_stream).child(0), Phase::settling);
     }
     return seeded;
   }
