@@ -32,7 +32,7 @@
                                                                const Posterior&, Index)
 #define BAYESTEXT_EVENTS(Model)                                                                   \
   BAYESTEXT_RUN(Model, std::vector<CurveDraws>&, std::vector<NewEvents>&, std::vector<Impurity>&, \
-                std::vector<ConflictDraws>&);                                                     \
+                std::vector<ConflictDraws>&, std::vector<EventDraws>&);                           \
   BAYESTEXT_RUN(Model, std::vector<NewEvents>&);                                                  \
   BAYESTEXT_RUN(Model, std::vector<FinalStates>&)
 // NOLINTEND(bugprone-macro-parentheses)

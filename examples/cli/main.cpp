@@ -97,7 +97,8 @@ void print(const workflow::Result& result, const std::string& folder) {
 /// Returns the exit status.
 int run(const Command& command, bool quiet, const Team& team) {
   // Only fits have work for more than one rank.
-  if (command.job == nullptr && command.name != "resume" && !team.is_first()) return 0;
+  const bool shared = command.job != nullptr || command.name == "resume";
+  if (!shared && !team.is_first()) return 0;
   std::optional<ProgressBar> bar;
   workflow::Host host{.should_stop = was_asked_to_stop, .team = team};
   if (!quiet && team.is_first()) {
@@ -120,7 +121,8 @@ int run(const Command& command, bool quiet, const Team& team) {
         result.tables.empty() ? "before the main fit" : "early; the results cover what was done",
         given.contains("no-checkpoint") ? "" : ". To go on: bayestext resume " + folder, '\n');
   }
-  return 128 + static_cast<int>(std::ranges::max(team.each(stop_signal)));
+  return 128 +
+         (shared ? static_cast<int>(std::ranges::max(team.each(stop_signal))) : stop_signal.load());
 }
 
 int parse_and_run(int argc, char** argv, const Team& team) {

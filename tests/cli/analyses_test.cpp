@@ -28,7 +28,7 @@ TEST_CASE("the program writes curves, forecasts and evaluations, the same on any
   const auto curves = program.rows("one/curves.tsv");
   CHECK(curves[0] == Row{"source", "target", "date", "events", "quantity", "mean", "lower", "upper",
                          "rhat", "ess", "forecast"});
-  CHECK(curves.size() == 1 + (33 * 2 * (3 + 2)));
+  CHECK(curves.size() == 1 + (33 * ((3 * 6) + 4)));
   CHECK((curves[30][10] == "0" && curves[31][10] == "1" && curves[31][2] == "2000-07-31"));
   CHECK(program.rows("one/trace.csv", ',').size() == 81);
   CHECK(program.rows("one/heldout.tsv").size() == program.rows("data/events.tsv").size());

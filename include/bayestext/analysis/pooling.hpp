@@ -6,6 +6,7 @@
 #include <bayestext/run/fit.hpp>
 
 #include <algorithm>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -44,6 +45,8 @@ struct PooledFit {
   std::vector<std::vector<Index>> finders;
   /// For each chain, as its `Fit` had them.
   std::vector<KeptDraws> overall_shares;
+  /// Whether the chains went on from an earlier fit, whose best chain then stays the best.
+  bool continued = false;
 
   [[nodiscard]] const Posterior& posterior() const { return modes.front().posterior; }
   [[nodiscard]] Index chains() const { return std::ssize(traces); }
@@ -79,7 +82,8 @@ inline Index count_differing(const Eigen::ArrayXd& distances) {
 
 namespace detail {
 
-inline std::vector<Index> best_first(const std::vector<Fit>& fits) {
+inline std::vector<Index> best_first(const std::vector<Fit>& fits,
+                                     std::optional<Index> leader = {}) {
   Eigen::ArrayXd scores = Eigen::ArrayXd::Zero(std::ssize(fits));
   for (Index i = 0; const Fit& fit : fits) {
     const Index sweeps = fit.trace.sweeps();
@@ -87,6 +91,8 @@ inline std::vector<Index> best_first(const std::vector<Fit>& fits) {
       scores[i] = fit.trace.column(0, std::min(fit.trace.warmup(), sweeps - 1)).mean();
     ++i;
   }
+  if (leader)
+    scores[require_between("the leading chain", *leader, 0, scores.size() - 1)] = HUGE_VAL;
   return highest(scores.isNaN().select(-HUGE_VAL, scores), scores.size());
 }
 
@@ -111,12 +117,13 @@ inline void join_mode(std::vector<Mode>& modes, Index chain, Posterior own,
 }  // namespace detail
 
 /// Matches every chain's components to the best one's, and averages only those chains that found
-/// the same ones.
-BAYESTEXT_BULK PooledFit pool(std::vector<Fit> fits) {
+/// the same ones. A `leader` counts as the best, so that its numbering holds.
+BAYESTEXT_BULK PooledFit pool(std::vector<Fit> fits, std::optional<Index> leader = {}) {
   const Index chains = require_at_least("the number of chains", std::ssize(fits), 1);
-  const std::vector<Index> ranking = detail::best_first(fits);
+  const std::vector<Index> ranking = detail::best_first(fits, leader);
   const Index components = fits.front().posterior.components();
   PooledFit pooled;
+  pooled.continued = leader.has_value();
   pooled.orders.assign(chains, indices_in({0, components}));
   std::vector<Eigen::ArrayXd> distances(chains, Eigen::ArrayXd::Zero(components));
   pooled.stability.setZero(components);

@@ -151,7 +151,7 @@ class SeedVerdict {
       }
     }
     const bool unstable = fit_->chains() > 1 && !unstable_.empty();
-    if (sweeps() < full_run && fit_->modes.size() > 1) {
+    if (sweeps() < full_run && fit_->modes.size() > 1 && !fit_->continued) {
       all.push_back(concat("This run was short. Start one of at least ", full_run,
                            " sweeps, or leave their number out."));
       return;

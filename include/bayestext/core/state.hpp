@@ -23,7 +23,7 @@ namespace bayestext::inline BAYESTEXT_WIDTH {
 class State;
 
 /// Of the files that this release saves. It opens those of every earlier one.
-inline constexpr std::uint32_t state_format_version = 5;
+inline constexpr std::uint32_t state_format_version = 6;
 
 /// Lists what it needs to go on, once, for saving and for loading:
 ///

@@ -4,8 +4,8 @@
 
 #include <bayestext/core/digest.hpp>
 #include <bayestext/core/sorting.hpp>
+#include <bayestext/documents/token_labels.hpp>
 #include <bayestext/math/ranking.hpp>
-#include <bayestext/math/softmax.hpp>
 #include <bayestext/parallel/threads.hpp>
 #include <bayestext/priors/context_prior.hpp>
 #include <bayestext/run/posterior.hpp>
@@ -127,32 +127,16 @@ inline std::vector<GroupShares> shares_by_group(const Posterior& posterior,
   return all;
 }
 
-struct TokenLabel {
-  Component component = 0;
-  float probability = 0;
-};
-
 /// The likeliest component of each of a document's tokens, with the shares and phi at their
 /// posterior means. `prior` is that of the fitted model, and adds what its gate knows of the token.
 template <ContextPrior Prior>
 std::vector<TokenLabel> label_document(const Prior& prior, const Posterior& posterior,
                                        Index document) {
   const Corpus& corpus = posterior.corpus();
-  const std::vector<Count> none(posterior.components());
-  Eigen::ArrayXf own = Eigen::ArrayXf::Ones(posterior.components());
-  Eigen::ArrayXf weights(posterior.components());
   require_between("the document", document, 0, corpus.contexts() - 1);
-  if constexpr (UsesTokens<Prior>) probabilities_of(prior, {document, none}, as_span(own));
-  const Eigen::ArrayXf shares = posterior.shares().row(document).transpose() / own;
-  std::vector<TokenLabel> labels;
-  for (Index i = corpus.tokens(document).begin; i < corpus.tokens(document).end; ++i) {
-    if constexpr (UsesTokens<Prior>) prior.weights({document, none, {}, i}, as_span(own));
-    weights = shares * own * posterior.phi().row(corpus.words()[i]).transpose();
-    const auto largest = largest_of<float>(as_span(weights));
-    labels.push_back({static_cast<Component>(std::ranges::find(weights, largest) - weights.begin()),
-                      largest / sum_of<float>(as_span(weights))});
-  }
-  return labels;
+  return likeliest_components(
+      prior, document, corpus.tokens(document), posterior.shares().row(document).transpose(),
+      [&](Index token) { return &posterior.phi()(corpus.words()[token], 0); });
 }
 
 /// The same for all tokens.

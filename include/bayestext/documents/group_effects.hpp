@@ -2,6 +2,7 @@
 
 #include <bayestext/analysis/pooling.hpp>
 #include <bayestext/documents/estimates.hpp>
+#include <bayestext/documents/stance.hpp>
 
 #include <boost/math/distributions/students_t.hpp>
 
@@ -80,11 +81,11 @@ inline std::vector<Estimate> student_estimates(const Eigen::ArrayXd& means,
   return all;
 }
 
-inline std::map<std::string, Jackknife::Sums> cluster_sums(const Posterior& posterior,
+inline std::map<std::string, Jackknife::Sums> cluster_sums(const Corpus& corpus,
+                                                           const MeanTable& values,
                                                            std::span<const std::string> groups,
                                                            std::span<const std::string> clusters) {
-  const Corpus& corpus = posterior.corpus();
-  const Index size = posterior.components();
+  const Index size = values.cols();
   std::map<std::string, Jackknife::Sums> sums;
   Vocabulary numbers;
   const auto add_own = [&] {
@@ -93,12 +94,46 @@ inline std::map<std::string, Jackknife::Sums> cluster_sums(const Posterior& post
       Eigen::ArrayXd& sum = sums[groups[d]][clusters.empty() ? corpus.own_contexts().begin + d
                                                              : numbers.add(clusters[d])];
       if (sum.size() == 0) sum.setZero(size + 1);
-      sum.head(size) += posterior.shares().row(d).transpose().cast<double>();
+      sum.head(size) += values.row(d).transpose().cast<double>();
       ++sum[size];
     }
   };
   corpus.reduce(add_own, numbers, sums);
   return sums;
+}
+
+/// `values` has a row for each document, with numbers from `lowest` to 1.
+inline GroupEstimates group_means(const Corpus& corpus, const MeanTable& values, double lowest,
+                                  const Eigen::ArrayXd& blur, const std::string& column,
+                                  std::span<const std::string> groups,
+                                  std::span<const std::string> clusters, double interval) {
+  require_size("the list of groups", std::ssize(groups), corpus.contexts());
+  if (!clusters.empty())
+    require_size("the list of clusters", std::ssize(clusters), std::ssize(groups));
+  require_between("the interval's probability", interval, 0.01, 0.999);
+  GroupEstimates all;
+  auto sums = cluster_sums(corpus, values, groups, clusters);
+  if (sums.empty()) return all;
+  const Jackknife first(sums.begin()->second);
+  const Eigen::ArrayXd first_variances = first.covariance(first);
+  for (auto& [name, own_sums] : sums) {
+    const Jackknife own(std::move(own_sums));
+    const Eigen::ArrayXd variances = own.covariance(own);
+    all.groups.push_back({name, own.clusters(),
+                          student_estimates(own.mean(), variances, blur, own.degrees(), interval)});
+    for (Estimate& share : all.groups.back().shares) {
+      share.lower = std::max(share.lower, lowest);
+      share.upper = std::min(share.upper, 1.0);
+    }
+    if (all.groups.size() == 1) continue;
+    // The jackknife's variance is about as certain as that of the group with fewer clusters.
+    all.effects.push_back(
+        {column, name,
+         student_estimates(own.mean() - first.mean(),
+                           variances + first_variances - (2 * own.covariance(first)), blur,
+                           std::min(own.degrees(), first.degrees()), interval)});
+  }
+  return all;
 }
 
 }  // namespace detail
@@ -111,39 +146,25 @@ BAYESTEXT_BULK GroupEstimates group_estimates(const PooledFit& fit, const std::s
                                               std::span<const std::string> clusters = {},
                                               double interval = 0.9) {
   const Posterior& posterior = fit.posterior();
-  require_size("the list of groups", std::ssize(groups), posterior.corpus().contexts());
-  if (!clusters.empty())
-    require_size("the list of clusters", std::ssize(clusters), std::ssize(groups));
-  require_between("the interval's probability", interval, 0.01, 0.999);
   Eigen::ArrayXd blur = Eigen::ArrayXd::Zero(posterior.components());
   for (Index k = 0; k < blur.size(); ++k) {
     const Draws draws = fit.overall_share_draws(k);
     if (draws.sum() > 0) blur[k] = ((draws / draws.mean()) - 1).square().mean();
   }
-  GroupEstimates all;
-  auto sums = detail::cluster_sums(posterior, groups, clusters);
-  if (sums.empty()) return all;
-  const detail::Jackknife first(sums.begin()->second);
-  const Eigen::ArrayXd first_variances = first.covariance(first);
-  for (auto& [name, own_sums] : sums) {
-    const detail::Jackknife own(std::move(own_sums));
-    const Eigen::ArrayXd variances = own.covariance(own);
-    all.groups.push_back(
-        {name, own.clusters(),
-         detail::student_estimates(own.mean(), variances, blur, own.degrees(), interval)});
-    for (Estimate& share : all.groups.back().shares) {
-      share.lower = std::max(share.lower, 0.0);
-      share.upper = std::min(share.upper, 1.0);
-    }
-    if (all.groups.size() == 1) continue;
-    // The jackknife's variance is about as certain as that of the group with fewer clusters.
-    all.effects.push_back(
-        {column, name,
-         detail::student_estimates(own.mean() - first.mean(),
-                                   variances + first_variances - (2 * own.covariance(first)), blur,
-                                   std::min(own.degrees(), first.degrees()), interval)});
-  }
-  return all;
+  return detail::group_means(posterior.corpus(), posterior.shares(), 0, blur, column, groups,
+                             clusters, interval);
+}
+
+/// The same for the posts' stances, which take the place of the only share.
+BAYESTEXT_BULK GroupEstimates group_stances(const Corpus& corpus, std::span<const Stance> stances,
+                                            std::span<const std::string> groups,
+                                            std::span<const std::string> clusters = {},
+                                            double interval = 0.9) {
+  require_size("the list of stances", std::ssize(stances), corpus.contexts());
+  MeanTable scores(corpus.contexts(), 1);
+  for (Index d = 0; d < corpus.contexts(); ++d) scores(d, 0) = static_cast<float>(stances[d].score);
+  return detail::group_means(corpus, scores, -1, Eigen::ArrayXd::Zero(1), "", groups, clusters,
+                             interval);
 }
 
 }  // namespace bayestext::inline BAYESTEXT_WIDTH

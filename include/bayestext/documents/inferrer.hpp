@@ -2,6 +2,7 @@
 
 #include <bayestext/analysis/held_out_tokens.hpp>
 #include <bayestext/documents/new_documents.hpp>
+#include <bayestext/documents/token_labels.hpp>
 #include <bayestext/documents/variant_means.hpp>
 #include <bayestext/run/posterior.hpp>
 
@@ -25,6 +26,9 @@ struct InferenceOptions {
   std::uint64_t seed = 1;
   /// For a batch; 0 for all cores. The results do not depend on it.
   Index threads = 0;
+  /// For the last two members of an `Inference`.
+  bool token_labels = false;
+  std::vector<Index> drawn_components = {};
 };
 
 /// What is inferred of one new document.
@@ -34,6 +38,10 @@ struct Inference {
   Index tokens = 0;
   /// Tokens left out because training never saw their word.
   Index unknown = 0;
+  /// Of the other tokens.
+  std::vector<TokenLabel> labels = {};
+  /// A row for each averaged sweep, with a draw of those components' shares.
+  Eigen::ArrayXXf draws = {};
 };
 
 /// Held-out scores of documents, in a form in which the predictions of several fits can be
@@ -109,16 +117,36 @@ class Inferrer {
   [[nodiscard, gnu::noinline]] std::vector<Inference> infer(
       const Corpus& documents, const InferenceOptions& options = {}) const {
     Batch batch(*this, documents, detail::Scored::none);
+    for (const Index k : options.drawn_components)
+      require_between("a component to draw", k, 0, phi_.columns() - 1);
     std::vector<Inference> results(documents.contexts());
     parallel_for(documents.contexts(), checked_threads(options), [&](Index d) {
       Eigen::ArrayXd sum = Eigen::ArrayXd::Zero(phi_.columns());
       Rng rng = batch.stream(options.seed, d);
-      batch.sample(d, words_of(batch, d), options.sweeps, rng,
-                   [&](const Context& context, Rows<float>& scratch) {
-                     shares_of(batch.prior, context, scratch[0]);
-                     sum += as_array(scratch[0]).template cast<double>();
-                   });
-      results[d] = {sum / sum.sum(), batch.corpus().tokens(d).size(), batch.unknown(d)};
+      const detail::TokenWords words = words_of(batch, d);
+      Inference& result = results[d] = {{}, batch.corpus().tokens(d).size(), batch.unknown(d)};
+      result.draws.resize(options.sweeps - (options.sweeps / 2),
+                          std::ssize(options.drawn_components));
+      // With a stream of their own, draws leave the shares as they are.
+      Rng for_draws = batch.stream(~options.seed, d);
+      Index row = 0;
+      batch.sample(
+          d, words, options.sweeps, rng, [&](const Context& context, Rows<float>& scratch) {
+            shares_of(batch.prior, context, scratch[0]);
+            sum += as_array(scratch[0]).template cast<double>();
+            if constexpr (requires { batch.prior.draw_shares(context, rng, scratch[0]); }) {
+              if (result.draws.size() > 0)
+                draw_shares_of(batch.prior, context, for_draws, scratch[0]);
+            }
+            for (Index i = 0; const Index k : options.drawn_components)
+              result.draws(row, i++) = scratch[0][k];
+            ++row;
+          });
+      result.shares = sum / sum.sum();
+      if (options.token_labels)
+        result.labels = likeliest_components(batch.prior, d, batch.corpus().tokens(d),
+                                             result.shares.cast<float>(),
+                                             [&](Index token) { return words[token]; });
     });
     return results;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bayestext/events/curve_choice.hpp>
 #include <bayestext/events/event_corpus.hpp>
 #include <bayestext/events/frame_scores.hpp>
 #include <bayestext/events/series_draw.hpp>
@@ -38,8 +39,7 @@ class CurvePlan {
   CurvePlan(const EventCorpus& events, Index frames, Index chains, const CurveOptions& options)
       : scale_(options.scale),
         frames_(require_components("the number of frames", frames)),
-        steps_(events.panel().steps() + require_between("the forecast's length", options.forecast,
-                                                        0, longest_forecast(events))),
+        steps_(events.panel().steps() + require_forecast(events, options.forecast)),
         score_curves_(scale_ ? 2 * events.corpus.all_series() : 0),
         curves_(score_curves_),
         frame_curves_(events.corpus.all_series(), none),
@@ -101,12 +101,6 @@ class CurvePlan {
   }
 
  private:
-  static Index longest_forecast(const EventCorpus& events) {
-    return std::clamp<Index>(
-        events.calendar.step_of(make_date(9999, 12, 31)) + 1 - events.panel().steps(), 0,
-        limits::steps);
-  }
-
   void add_frames(Index series) {
     if (frame_curves_[series] == none) {
       frame_curves_[series] = std::exchange(curves_, curves_ + (2 * frames_));
@@ -178,7 +172,10 @@ class CurveDraws {
   [[nodiscard]] const CurvePlan& plan() const { return plan_; }
   [[nodiscard]] Index draws() const { return draws_.size(); }
   [[nodiscard]] float value(Index draw, Index curve, Index step) const {
-    return draws_[draw][start(curve) + step];
+    return values(draw, curve)[step];
+  }
+  [[nodiscard]] std::span<const float> values(Index draw, Index curve) const {
+    return draws_[draw].subspan(start(curve), plan_.steps());
   }
 
   /// A saved draw has the curves of all processes, in the order of their numbers.

@@ -6,6 +6,7 @@
 #include <bayestext/events/event_log.hpp>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <optional>
 #include <string>
@@ -33,6 +34,9 @@ struct EventCorpus {
   std::vector<Dyad> dyads;
   Calendar calendar;
   DroppedRows dropped = {};
+  /// The parts of the first and the last step that the data's period covers.
+  double first_covered = 1;
+  double last_covered = 1;
 
   [[nodiscard]] const Panel& panel() const { return *corpus.panel(); }
 
@@ -72,6 +76,11 @@ struct EventCorpus {
     return own ? corpus.tokens(*own).size() : 0;
   }
 
+  /// The part of a step that the data's period covers.
+  [[nodiscard]] double covered(Index step) const {
+    return (step == 0 ? first_covered : 1) * (step == panel().steps() - 1 ? last_covered : 1);
+  }
+
   /// The dyad's context at `step`, if it has events then and this process holds it.
   [[nodiscard]] std::optional<Index> context(Index series, Index step) const {
     if (!corpus.own_series().contains(series)) return std::nullopt;
@@ -104,6 +113,27 @@ inline Vocabulary alphabetise(const Vocabulary& old, EventLog& log,
   return sorted;
 }
 
+/// Of a step's events, the shares that usually fall on or after the day of the step on which the
+/// data begin, and on or before that on which they end. So data whose dates are all firsts of
+/// months cover whole months.
+inline std::pair<double, double> covered_parts(const EventLog& log, const Calendar& calendar) {
+  const auto day_of_step = [&](Index day) {
+    const Date date{std::chrono::days(day)};
+    return date - calendar.first_day(calendar.step_of(date));
+  };
+  const std::map<Index, Index> days = count_events(log, day_of);
+  double all = 0;
+  double after = 0;
+  double before = 0;
+  for (const auto& [day, events] : days) {
+    const auto count = static_cast<double>(events);
+    all += count;
+    after += day_of_step(day) >= day_of_step(days.begin()->first) ? count : 0;
+    before += day_of_step(day) <= day_of_step(days.rbegin()->first) ? count : 0;
+  }
+  return {after / all, before / all};
+}
+
 }  // namespace detail
 
 /// The result does not depend on the order of the events.
@@ -127,6 +157,7 @@ BAYESTEXT_BULK EventCorpus make_event_corpus(EventLog log, TimeStep step = TimeS
     fail("the events run from ", to_string(earliest), " to ", to_string(latest), ", or ", steps,
          " time steps; expected at most ", limits::steps);
   }
+  const auto [first_covered, last_covered] = detail::covered_parts(log, calendar);
   detail::group_events(log, detail::dyad_of);
   for (Event& event : events) event.date = calendar.first_day(calendar.step_of(event.date));
   sort_by(events, [](const Event& e) { return std::tie(e.source, e.target, e.date, e.word); });
@@ -157,7 +188,8 @@ BAYESTEXT_BULK EventCorpus make_event_corpus(EventLog log, TimeStep step = TimeS
   std::vector<Dyad> dyads;
   dyads.reserve(openers.size());
   for (const Event& event : openers) dyads.push_back({actors[event.source], actors[event.target]});
-  return {Corpus(std::move(data)), std::move(dyads), calendar, std::move(log.dropped)};
+  return {Corpus(std::move(data)), std::move(dyads), calendar,
+          std::move(log.dropped),  first_covered,    last_covered};
 }
 
 }  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bayestext/core/word_labels.hpp>
 #include <bayestext/corpus/corpus.hpp>
 #include <bayestext/events/calendar.hpp>
 
@@ -37,6 +38,8 @@ struct EventLog {
   Team team = {};
   /// For messages: by days since 1970, the file and line that first had that date. It is not saved.
   std::map<Index, std::string> first_rows = {};
+  /// What the input itself calls its words.
+  WordLabels labels = {};
 
   /// Completes a total over the events that this process holds; see `Team::reduce`.
   template <class... Arguments>
@@ -57,6 +60,7 @@ struct EventLog {
     state("actors", actors);
     state("words", words);
     state("dropped", dropped);
+    if (state.format() >= 6) state("labels", labels);
     std::vector<std::int32_t> cells;  // Days since 1970-01-01, source, target and word.
     for (const Event& e : events) {
       cells.insert(cells.end(), {static_cast<std::int32_t>(e.date.time_since_epoch().count()),
@@ -152,6 +156,8 @@ inline EventLog join_ranks(const Team& team, EventLog log) {
   detail::add_up(team, log.dropped);
   auto own_rows = std::exchange(log.first_rows, {});
   team.reduce([&] { log.first_rows.merge(own_rows); }, log.first_rows);
+  auto own_labels = std::exchange(log.labels, {});
+  team.reduce([&] { log.labels.merge(own_labels); }, log.labels);
   redistribute(team, log.events, team.part_of(team.reduce(std::ssize(log.events))).size());
   return log;
 }

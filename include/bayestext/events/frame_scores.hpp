@@ -8,7 +8,9 @@
 #include <Eigen/Core>
 
 #include <algorithm>
+#include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace bayestext::inline BAYESTEXT_WIDTH {
@@ -18,9 +20,15 @@ namespace bayestext::inline BAYESTEXT_WIDTH {
 /// It does not depend on how the frames are numbered.
 class FrameScores {
  public:
+  /// Sums over the words, with a number for each frame.
+  enum Row : std::uint8_t { scored_mass, score_sum, conflict, cooperation, rows };
+
+  /// From the `table` of another.
+  explicit FrameScores(Rows<float> table) : rows_(std::move(table)) {}
+
   /// Draws phi. Only its mass on each distinct score matters, and that is Dirichlet too.
   FrameScores(const WordScale& scale, const DirichletMultinomial& words, Rng& rng)
-      : rows_(2, words.components()) {
+      : rows_(rows, words.components()) {
     for (Index k = 0; k < words.components(); ++k) {
       std::vector<double> scores;
       std::vector<double> parameters;
@@ -40,21 +48,27 @@ class FrameScores {
       const Eigen::ArrayXd masses = draw_dirichlet(as_array(as_span(parameters)), rng).head(scored);
       // The floor keeps a frame without scored words from making 0 / 0 in floats.
       const double mass = std::max(masses.sum(), 1e-12);
-      rows_[0][k] = static_cast<float>(mass);
-      rows_[1][k] =
-          static_cast<float>(mass * (masses * as_array(as_span(scores))).sum() / masses.sum());
+      const Eigen::ArrayXd terms = masses * as_array(as_span(scores));
+      rows_[scored_mass][k] = static_cast<float>(mass);
+      rows_[score_sum][k] = static_cast<float>(mass * terms.sum() / masses.sum());
+      rows_[conflict][k] = static_cast<float>((-terms).max(0).sum());
+      rows_[cooperation][k] = static_cast<float>(terms.max(0).sum());
     }
   }
 
   float operator()(std::span<const float> shares) const {
-    simd::Floats mass{};
-    simd::Floats score{};
-    for (Index v = 0; v < rows_.vectors(); ++v) {
-      mass += simd::load(shares, v) * rows_.load(0, v);
-      score += simd::load(shares, v) * rows_.load(1, v);
-    }
-    return simd::sum(score) / simd::sum(mass);
+    return per_event(score_sum, shares) / per_event(scored_mass, shares);
   }
+
+  /// An event's expected `conflict` is how far its score lies below zero, and its `cooperation` how
+  /// far above. One without a score has neither.
+  [[nodiscard]] float per_event(Row row, std::span<const float> shares) const {
+    simd::Floats sum{};
+    for (Index v = 0; v < rows_.vectors(); ++v) sum += simd::load(shares, v) * rows_.load(row, v);
+    return simd::sum(sum);
+  }
+
+  [[nodiscard]] const Rows<float>& table() const { return rows_; }
 
  private:
   Rows<float> rows_;

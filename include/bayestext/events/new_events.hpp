@@ -3,13 +3,16 @@
 #include <bayestext/analysis/held_out_tokens.hpp>
 #include <bayestext/core/sorting.hpp>
 #include <bayestext/events/event_corpus.hpp>
+#include <bayestext/events/event_draws.hpp>
 #include <bayestext/events/series_draw.hpp>
+#include <bayestext/run/posterior.hpp>
 
 #include <Eigen/Core>
 
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <span>
 #include <vector>
 
 namespace bayestext::inline BAYESTEXT_WIDTH {
@@ -57,27 +60,28 @@ class NewEvents {
   template <class Model>
   void operator()(const Model& model, const Progress& progress) {
     if (!progress.is_draw) return;
-    ++draws_;
-    Eigen::ArrayXf draw = Eigen::ArrayXf::Zero(sums_.size());
-    for_each_series(model, [&](Index series) {
-      const std::vector<Entry>& entries = by_series_[series];
-      if (entries.empty()) return;
-      std::vector<Index> steps;
-      for (const Entry& entry : entries) {
-        if (steps.empty() || steps.back() != entry.step) steps.push_back(entry.step);
-      }
+    const auto draw = [&](Index series, std::span<const Index> steps, Visit visit) {
       Rng rng(model.observer_key(purpose::new_events).child(series));
-      Eigen::ArrayXf likelihood(model.components());
-      auto entry = entries.begin();
-      draw_series(model, series, steps, rng, [&](Index i, const StepShares& shares) {
-        for (; entry != entries.end() && entry->step == steps[i]; ++entry) {
-          word_weights(model.words(), entry->word, std::nullopt, as_span(likelihood));
-          draw[entry->place] = (as_array(shares.actual) * likelihood).sum();
-        }
-      });
-    });
-    model.corpus().reduce(draw);
-    sums_ += draw.cast<double>();
+      draw_series(model, series, steps, rng, visit);
+    };
+    const auto weights = [&](WordId word, std::span<float> out) {
+      word_weights(model.words(), word, std::nullopt, out);
+    };
+    add_draw(model.corpus(), model.threads(), draw, weights);
+  }
+
+  /// Adds the draws that a chain has kept, with phi at its `posterior` mean.
+  void add(const EventDraws& kept, const Posterior& posterior, StreamKey key, Index threads) {
+    const auto weights = [&](WordId word, std::span<float> out) {
+      as_array(out) = posterior.phi().row(word);
+    };
+    for (Index d = 0; d < kept.draws(); ++d) {
+      const auto draw = [&](Index series, std::span<const Index> steps, Visit visit) {
+        Rng rng(key.child(d).child(series));
+        kept.draw_series(d, series, steps, rng, visit);
+      };
+      add_draw(posterior.corpus(), threads, draw, weights);
+    }
   }
 
   /// Adds another chain's draws for the same events.
@@ -123,6 +127,35 @@ class NewEvents {
     WordId word;
     Index place;
   };
+
+  using Visit = FunctionRef<void(Index, const StepShares&)>;
+
+  [[gnu::noinline]] void add_draw(
+      const Corpus& corpus, Index threads,
+      FunctionRef<void(Index, std::span<const Index>, Visit)> draw_shares,
+      FunctionRef<void(WordId, std::span<float>)> weights) {
+    ++draws_;
+    Eigen::ArrayXf draw = Eigen::ArrayXf::Zero(sums_.size());
+    parallel_for(corpus.series(), threads, [&](Index own) {
+      const std::vector<Entry>& entries = by_series_[corpus.own_series().begin + own];
+      if (entries.empty()) return;
+      std::vector<Index> steps;
+      for (const Entry& entry : entries) {
+        if (steps.empty() || steps.back() != entry.step) steps.push_back(entry.step);
+      }
+      Eigen::ArrayXf likelihood;
+      auto entry = entries.begin();
+      draw_shares(corpus.own_series().begin + own, steps, [&](Index i, const StepShares& shares) {
+        likelihood.resize(std::ssize(shares.actual));
+        for (; entry != entries.end() && entry->step == steps[i]; ++entry) {
+          weights(entry->word, as_span(likelihood));
+          draw[entry->place] = (as_array(shares.actual) * likelihood).sum();
+        }
+      });
+    });
+    corpus.reduce(draw);
+    sums_ += draw.cast<double>();
+  }
 
   std::vector<std::vector<Entry>> by_series_;
   std::vector<Kind> kinds_;

@@ -75,12 +75,13 @@ class CodePairing {
 
 }  // namespace detail
 
-/// The scores of those `words` that have one. If either side lacks leading zeros, codes are matched
-/// by their values, and a code that could be two is refused.
-inline Scale match_scale(const Scale& scale, const Vocabulary& words) {
+/// The scores, or other values, of those `words` that have one. If either side lacks leading zeros,
+/// codes are matched by their values, and a code that could be two is refused.
+template <class Values = Scale>
+Values match_scale(const Values& scale, const Vocabulary& words) {
   detail::CodeSpellings scored;
   detail::CodeSpellings used;
-  Scale matched;
+  Values matched;
   for (const auto& [word, score] : scale) scored.add(word);
   for (Index w = 0; w < words.size(); ++w) used.add(words[w]);
   const bool by_value = !scored.has_zeros || !used.has_zeros;

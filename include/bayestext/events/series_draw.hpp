@@ -23,6 +23,28 @@ struct StepShares {
   bool observed;
 };
 
+/// Turns a step's mean into its `StepShares`, which last until the next call.
+class StepSharesDrawer {
+ public:
+  explicit StepSharesDrawer(const Eigen::ArrayXd& sigma2) : table_(rows, sigma2.size()) {
+    table_.assign(noise_sd, sigma2.sqrt().eval());
+  }
+
+  /// `eta` is empty in a step without events, and is then drawn.
+  StepShares operator()(std::span<const float> mean, std::span<const float> eta, Rng& rng) {
+    for (Index v = 0; v < table_.vectors() && eta.empty(); ++v)
+      table_.store(actual, v, simd::load(mean, v) + (table_.load(noise_sd, v) * rng.normals()));
+    softmax(eta.empty() ? table_[actual] : eta, table_[actual]);
+    softmax(mean, table_[trend]);
+    return {table_[trend], table_[actual], !eta.empty()};
+  }
+
+ private:
+  enum Row : std::uint8_t { trend, actual, noise_sd, rows };
+
+  Rows<float> table_;
+};
+
 /// Calls `visit(i, shares)` for each of `steps`, which rise and may lie past the data's end. What
 /// the sampler does not hold, such as eta in an empty step, is drawn given what it does. The series
 /// is numbered in the whole corpus, and this process must hold it.
@@ -35,9 +57,7 @@ void draw_series(const Model& model, Index series, std::span<const Index> steps,
         "the mean process replaces mean and inherits draw_means; expected a draw_means of its own");
   }
   const Panel& panel = *model.corpus().panel();
-  enum Row : std::uint8_t { trend, actual, noise_sd, rows };
-  Rows<float> table(rows, prior.components());
-  table.assign(noise_sd, prior.sigma2().sqrt().eval());
+  StepSharesDrawer shares(prior.sigma2());
   series -= model.corpus().own_series().begin;
   const Range own = panel.contexts(series);
   Index i = 0;
@@ -45,12 +65,7 @@ void draw_series(const Model& model, Index series, std::span<const Index> steps,
   prior.mean_process().draw_means(series, steps, rng, [&](std::span<const float> mean) {
     while (context < own.end && panel.step(context) < steps[i]) ++context;
     const bool observed = context < own.end && panel.step(context) == steps[i];
-    for (Index v = 0; v < table.vectors() && !observed; ++v) {
-      table.store(actual, v, simd::load(mean, v) + (table.load(noise_sd, v) * rng.normals()));
-    }
-    softmax(observed ? prior.eta(context) : table[actual], table[actual]);
-    softmax(mean, table[trend]);
-    visit(i++, StepShares{table[trend], table[actual], observed});
+    visit(i++, shares(mean, observed ? prior.eta(context) : std::span<const float>(), rng));
   });
 }
 

@@ -38,6 +38,11 @@ class WordScale {
   /// The scored words, lowest score first.
   [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
 
+  /// Whether it runs from conflict, below zero, to cooperation.
+  [[nodiscard]] bool has_both_signs() const {
+    return entries_.front().score < 0 && entries_.back().score > 0;
+  }
+
   /// The share of the corpus's tokens that have no score.
   [[nodiscard]] double unscored_share(const Corpus& corpus) const {
     const std::vector<Index> frequencies = corpus.frequencies();

@@ -2,6 +2,7 @@
 
 // Dependency paths in the ACL 2013 corpus's JSON form, and TABARI's verb patterns.
 
+#include <bayestext/core/word_labels.hpp>
 #include <bayestext/events/lexicon.hpp>
 #include <bayestext/io/table.hpp>
 
@@ -31,8 +32,10 @@ inline std::optional<DependencyPath> parse_path(std::string_view text) {
   return path;
 }
 
-/// A path as a phrase, such as "agree to release". Any other word stays as it is.
-inline std::string readable(const std::string& word) {
+/// A word's label, or a path as a phrase, such as "agree to release". Any other word stays as it
+/// is.
+inline std::string readable(const std::string& word, const WordLabels& labels = {}) {
+  if (const auto label = labels.find(word); label != labels.end()) return label->second;
   const auto path = parse_path(word);
   return path ? path_phrase(*path) : word;
 }

@@ -24,14 +24,18 @@ void insert_once(Map& map, const Table& table, Index key, const Value& value) {
 
 }  // namespace detail
 
-/// The columns `word score`. A blank or NA score is no score.
-inline Scale read_scale(const InputFile& input) {
+/// The columns `word score`. A blank or NA score is no score. `labels` gets the column `label`, if
+/// there is one.
+inline Scale read_scale(const InputFile& input, WordLabels* labels = nullptr) {
   const TextFile file(input);
-  Table table(file, {.required = {"word", "score"}});
+  Table table(file, {.required = {"word", "score"}, .optional = {"label"}});
   const Index word = table.column("word");
   const Index score = table.column("score");
+  const auto label = table.find("label");
   Scale scale;
   while (table.next()) {
+    if (labels != nullptr && label && !table.is_missing(*label) && !table.is_missing(word))
+      labels->emplace(table.term(word, "a name"), table.term(*label, "a label"));
     const auto value = table.number_if_any(score);
     value ? detail::insert_once(scale, table, word, *value)
           : file.remark("Rows of the scale without a score");

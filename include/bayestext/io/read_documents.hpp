@@ -45,6 +45,8 @@ struct TextColumns {
   std::optional<std::string> date = {};
   std::string date_format = {};
   TimeStep date_precision = TimeStep::year;
+  /// A table without the column of labels has blank ones.
+  bool may_lack_labels = false;
 };
 
 /// Each list has an entry for each row, or is empty if its column was not asked for.
@@ -58,10 +60,21 @@ struct TextTable {
   /// Those of `TextColumns::numbers`, `categories` and `date`, for `Corpus::with_columns`.
   Columns columns = {};
   Team team = {};
+  /// Whether the ids are only the rows' numbers. It is not saved.
+  bool numbered = false;
 
   /// Moves rows between the ranks until this one has `rows`.
   void redistribute(Index rows) {
     for_each_list([&](auto& list) { bayestext::redistribute(team, list, rows); });
+  }
+
+  /// Adds the rows of a table with the same columns, in one process.
+  void append(const TextTable& more) {
+    ids.append_range(more.ids);
+    texts.append_range(more.texts);
+    labels.append_range(more.labels);
+    groups.append_range(more.groups);
+    columns.append(more.columns);
   }
 
   /// The places of the texts that repeat an earlier one, among the rows of all ranks.
@@ -198,7 +211,9 @@ inline void append_texts(const TextFile& file, const TextColumns& columns, TextT
   const auto value = [&](Index place) { return table.is_missing(place) ? "" : table[place]; };
   const Index text = table.column(columns.text);
   const auto id = !columns.id && table.find("id") ? column("id") : column(columns.id);
-  const auto label = column(columns.label);
+  const bool unlabelled = columns.label && columns.may_lack_labels && !table.find(*columns.label);
+  const auto label = unlabelled ? std::nullopt : column(columns.label);
+  rows.numbered = !id;
   const auto group = column(columns.group);
   std::vector<Index> kept;
   for (const Columns::Column& own : rows.columns.all()) kept.push_back(table.column(own.name));
@@ -214,7 +229,7 @@ inline void append_texts(const TextFile& file, const TextColumns& columns, TextT
     rows.texts.emplace_back(text_in(table, text));
     ++all_rows;
     rows.ids.emplace_back(id ? std::string(table[*id]) : std::to_string(all_rows));
-    if (label) rows.labels.emplace_back(value(*label));
+    if (columns.label) rows.labels.emplace_back(label ? value(*label) : "");
     if (group) rows.groups.emplace_back(value(*group));
     append_values(table, kept, rows.columns);
     if (days) days->read();
@@ -297,9 +312,13 @@ inline Columns kept_columns(const Columns& table, const TextColumns& columns) {
 /// `read_texts` for a table in memory. Its rows count from `first_id` if it has no ids.
 inline TextTable texts_of(const Columns& table, const TextColumns& columns = {},
                           Index first_id = 1) {
-  TextTable rows{column_as_texts(table, table.has("id") ? columns.id.value_or("id") : columns.id),
-                 table.texts(columns.text), column_as_texts(table, columns.label),
-                 column_as_texts(table, columns.group), kept_columns(table, columns)};
+  const bool unlabelled = columns.label && columns.may_lack_labels && !table.has(*columns.label);
+  TextTable rows{
+      column_as_texts(table, table.has("id") ? columns.id.value_or("id") : columns.id),
+      table.texts(columns.text),
+      unlabelled ? std::vector<std::string>(table.rows()) : column_as_texts(table, columns.label),
+      column_as_texts(table, columns.group), kept_columns(table, columns)};
+  rows.numbered = rows.ids.empty();
   for (Index row = std::ssize(rows.ids); row < table.rows(); ++row)
     rows.ids.push_back(std::to_string(first_id + row));
   return rows;

@@ -66,6 +66,8 @@ class EventRows {
         id_(table()
                 .find(options.format == EventFormat::gdelt ? "globaleventid" : "event id")
                 .value_or(-1)),
+        label_(options.format == EventFormat::keds ? columns_[word] + 1
+                                                   : table().find("event text").value_or(-1)),
         dates_(table(), date_format(), options.step) {}
 
   EventRows(const EventRows&) = delete;
@@ -154,7 +156,21 @@ class EventRows {
         date_keys_.push_back(*key);
       }
     }
+    labels_.resize(words_.size());
+    if (std::string& label = labels_[log.events.back().word]; label.empty()) label = label_in_row();
     return {};
+  }
+
+  /// KEDS has it in brackets, and in capitals.
+  [[nodiscard]] std::string label_in_row() const {
+    if (label_ < 0 || label_ == columns_[word] || label_ >= layout_.table.fields() ||
+        !layout_.table.is_text(label_) || layout_.table.is_missing(label_))
+      return {};
+    const std::string_view text = layout_.table[label_];
+    if (options_->format != EventFormat::keds) return std::string(text);
+    return text.starts_with('(') && text.ends_with(')')
+               ? ascii_lower(trim(text.substr(1, text.size() - 2)))
+               : "";
   }
 
   [[nodiscard]] Digest id_of(std::string_view id, std::string_view from,
@@ -210,6 +226,9 @@ class EventRows {
     std::vector<WordId> numbers(codes.size());
     std::ranges::transform(codes, numbers.begin(),
                            [&](const auto& code) { return log.words.add(code); });
+    for (std::size_t w = 0; w < labels_.size(); ++w) {
+      if (!labels_[w].empty()) log.labels.emplace(codes[w], labels_[w]);
+    }
     Index repaired = 0;
     Index moved = 0;
     for (auto [event, key] : std::views::zip(log.events | std::views::drop(first), date_keys_)) {
@@ -232,9 +251,12 @@ class EventRows {
   bool lists_;
   /// The column of ids, or -1.
   Index id_;
+  /// Likewise for the words' labels.
+  Index label_;
   DateColumns dates_;
   std::vector<WordId> date_keys_;
   Vocabulary words_;
+  std::vector<std::string> labels_;
   std::vector<std::string_view> sources_;
   std::vector<std::string_view> targets_;
   std::optional<std::string> first_blank_;

@@ -87,4 +87,10 @@ std::optional<Number> parse_number(std::string_view text) {
   return value;
 }
 
+/// At most `bytes` of a text, cut between characters.
+inline std::string_view start_of(std::string_view text, std::size_t bytes) {
+  while (bytes < text.size() && bytes > 0 && is_continuation(text[bytes])) --bytes;
+  return text.substr(0, bytes);
+}
+
 }  // namespace bayestext::inline BAYESTEXT_WIDTH::io

@@ -3,6 +3,8 @@
 #include <bayestext/analysis/convergence.hpp>
 #include <bayestext/events/curves.hpp>
 #include <bayestext/events/new_events.hpp>
+#include <bayestext/events/surprises.hpp>
+#include <bayestext/io/paths.hpp>
 #include <bayestext/io/table_writer.hpp>
 
 #include <algorithm>
@@ -45,17 +47,20 @@ inline void write_overall_shares(const TableTarget& path, const PooledFit& fit,
 }
 
 /// `mode chains component share distance word probability`: each mode's top words. The distance is
-/// the total variation from the first mode's component.
-inline void write_modes(const TableTarget& path, const PooledFit& fit, Index top = 20) {
+/// the total variation from the first mode's component. With `labels`, a last column has those.
+inline void write_modes(const TableTarget& path, const PooledFit& fit, Index top = 20,
+                        const WordLabels& labels = {}) {
   TableWriter table(path);
-  table.end_row("mode", "chains", "component", "share", "distance", "word", "probability");
+  table << "mode" << "chains" << "component" << "share" << "distance" << "word" << "probability";
+  (labels.empty() ? table : table << "label").end_row();
   for (Index number = 1; const Mode& mode : fit.modes) {
     const std::string chains =
         joined(mode.chains, " ", [](Index i) { return std::to_string(i + 1); });
     const Eigen::ArrayXd shares = mode.posterior.overall_shares();
     for (Index k = 0; k < shares.size(); ++k) {
       for (const auto& [word, probability] : mode.posterior.top_words(k, top)) {
-        table.end_row(number, chains, k, shares[k], mode.distances[k], word, probability);
+        table << number << chains << k << shares[k] << mode.distances[k] << word << probability;
+        (labels.empty() ? table : table << readable(word, labels)).end_row();
       }
     }
     ++number;
@@ -81,6 +86,18 @@ BAYESTEXT_BULK void write_curves(const TableTarget& path, const EventCorpus& eve
       ++step;
     }
   }
+  table.finish();
+}
+
+/// `source target events expected_events volume_surprise mix_surprise word label`
+inline void write_surprises(const TableTarget& path, std::span<const DyadSurprise> surprises,
+                            const WordLabels& labels = {}) {
+  TableWriter table(path, '\t', 4);
+  table.end_row("source", "target", "events", "expected_events", "volume_surprise", "mix_surprise",
+                "word", "label");
+  for (const auto& [dyad, events, expected, volume, mix, word] : surprises)
+    table.end_row(dyad.source, dyad.target, events, expected, volume, mix, word,
+                  readable(word, labels));
   table.finish();
 }
 

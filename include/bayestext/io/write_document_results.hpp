@@ -6,6 +6,7 @@
 #include <bayestext/documents/component_terms.hpp>
 #include <bayestext/documents/document_summaries.hpp>
 #include <bayestext/documents/inferrer.hpp>
+#include <bayestext/documents/stance.hpp>
 #include <bayestext/documents/topic_comparison.hpp>
 #include <bayestext/io/write_results.hpp>
 #include <bayestext/models/guidance.hpp>
@@ -67,7 +68,8 @@ inline void write_topic_comparison(const TableTarget& path, const TopicCompariso
   table.finish();
 }
 
-/// `component name rank id share text`. The text is blank if `texts` is empty.
+/// `component name rank id share text`. The text is blank if `texts` is empty, and is cut after
+/// 5,000 bytes.
 inline void write_examples(const TableTarget& path, const Posterior& posterior,
                            std::span<const std::string> texts, Index count = 5) {
   TableWriter table(path, '\t', 5);
@@ -83,7 +85,8 @@ inline void write_examples(const TableTarget& path, const Posterior& posterior,
         if (!corpus.own_contexts().contains(d)) return;
         share = posterior.shares()(own, k);
         id = corpus.id(own);
-        text = texts.empty() ? "" : trim(texts[own]);
+        const std::string_view whole = texts.empty() ? "" : trim(texts[own]);
+        text = concat(start_of(whole, 5000), whole.size() > 5000 ? " …" : "");
       };
       corpus.reduce(fill_if_held, share, id, text);
       table.end_row(k, posterior.name(k), rank++, id, share, text);
@@ -128,16 +131,41 @@ BAYESTEXT_BULK void write_intervals(const TableTarget& path, const Posterior& po
   table.finish();
 }
 
-/// `group documents tokens`, then each component's mean share.
+/// `group documents tokens`, then each component's mean share. If there are `stances`, a last
+/// column has their mean.
 inline void write_groups(const TableTarget& path, const Posterior& posterior,
-                         std::span<const std::string> groups) {
+                         std::span<const std::string> groups,
+                         std::span<const Stance> stances = {}) {
+  const Corpus& corpus = posterior.corpus();
+  const bool has_stances = corpus.reduce(std::ssize(stances)) > 0;
+  std::map<std::string, double> sums;
+  const auto add_own = [&] {
+    for (Index d = 0; d < std::ssize(stances); ++d)
+      sums[groups[d]] += corpus.words(d).empty() ? 0 : stances[d].score;
+  };
+  corpus.reduce(add_own, sums);
   TableWriter table(path);
-  detail::end_with_names(table << "group" << "documents" << "tokens", posterior);
+  table << "group" << "documents" << "tokens";
+  for (Index k = 0; k < posterior.components(); ++k) table << posterior.name(k);
+  (has_stances ? table << "stance" : table).end_row();
   for (const GroupShares& group : shares_by_group(posterior, groups)) {
     table << group.group << group.documents << group.tokens;
     for (const double share : group.shares) table << share;
-    table.end_row();
+    (has_stances ? table << sums[group.group] / static_cast<double>(group.documents) : table)
+        .end_row();
   }
+  table.finish();
+}
+
+/// `id stance lower upper probability`
+inline void write_stances(const TableTarget& path, const Corpus& corpus,
+                          std::span<const Stance> stances) {
+  require_size("the list of stances", std::ssize(stances), corpus.contexts());
+  TableWriter table(path, '\t', 5);
+  table.end_row("id", "stance", "lower", "upper", "probability");
+  table.begin_own_rows(corpus);
+  for (Index d = 0; const auto [score, lower, upper, probability] : stances)
+    table.end_row(corpus.id(d++), score, lower, upper, probability);
   table.finish();
 }
 

@@ -61,6 +61,22 @@ inline void write_group_shares(const TableTarget& path, const GroupEstimates& es
   table.finish();
 }
 
+/// `group clusters stance lower upper effect effect_lower effect_upper`, from `group_stances`. An
+/// effect is the difference from the first group.
+inline void write_group_stances(const TableTarget& path, const GroupEstimates& estimates) {
+  TableWriter table(path, '\t', 5);
+  table.end_row("group", "clusters", "stance", "lower", "upper", "effect", "effect_lower",
+                "effect_upper");
+  for (Index g = 0; const auto& [name, clusters, means] : estimates.groups) {
+    const Estimate effect =
+        g == 0 ? Estimate{0, NAN, NAN, NAN} : estimates.effects[g - 1].changes.front();
+    table.end_row(name, clusters, means[0].mean, means[0].lower, means[0].upper, effect.mean,
+                  effect.lower, effect.upper);
+    ++g;
+  }
+  table.finish();
+}
+
 /// `component group date rank word probability average`, from `VariantMeans::distinctive_terms`.
 inline void write_varying_words(const TableTarget& path, const Vocabulary& vocabulary,
                                 const WordVariants& variants,

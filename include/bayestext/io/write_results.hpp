@@ -28,14 +28,14 @@ inline void end_with_shares(TableWriter& table, const Posterior& posterior, Inde
 }  // namespace detail
 
 /// `component kind word probability`, with each component's most probable words first. If the words
-/// are dependency paths, a last column `label` has them in readable form.
+/// have `names` or are dependency paths, a last column `label` has them in readable form.
 BAYESTEXT_BULK void write_components(const TableTarget& path, const Posterior& posterior,
-                                     Index top = limits::words) {
+                                     Index top = limits::words, const WordLabels& names = {}) {
   const Vocabulary& words = posterior.corpus().vocabulary();
   std::vector<std::string> labels;
   bool labelled = false;
   for (Index w = 0; w < words.size(); ++w) {
-    labelled = labels.emplace_back(readable(words[w])) != words[w] || labelled;
+    labelled = labels.emplace_back(readable(words[w], names)) != words[w] || labelled;
   }
   TableWriter table(path);
   table << "component" << "kind" << "word" << "probability";

@@ -110,8 +110,30 @@ class Admixture {
       return;
     }
     const StreamKey key = key_.child(search_stream);
-    set_assignments(search_.finish(assignments_, key, threads()));
-    for (Index round = 0; round < 10; ++round) update_priors(key.child(round), Phase::warmup);
+    start_from(search_.finish(assignments_, key, threads()), key, 10);
+  }
+
+  /// Goes on from the assignments of another chain, such as `carried_assignments` gives, and lets
+  /// the priors adapt to them. That chain has made `sweeps`.
+  void continue_from(std::span<const Component> ordered, Index sweeps) {
+    sweeps_ = require_between("the number of sweeps", sweeps, 0, limits::sweeps * limits::sweeps);
+    start_from(ordered, key_.child(search_stream).child(-1).child(sweeps), 20);
+  }
+
+  /// The same for a prior that can take what the `earlier` chain's has learned. `nearest` is for
+  /// its `continue_from`.
+  void continue_from(std::span<const Component> ordered, const Admixture& earlier,
+                     std::span<const std::optional<Index>> nearest)
+    requires requires(Prior prior, Rng rng) { prior.continue_from(prior, nearest, rng); }
+  {
+    require_whole("going on from another chain");
+    require_size("the list of nearest contexts", std::ssize(nearest), corpus().contexts());
+    require_size("the earlier chain's list of components", earlier.components(), components());
+    sweeps_ = earlier.sweeps_;
+    const StreamKey key = key_.child(search_stream).child(-1).child(sweeps_);
+    Rng rng(key);
+    prior_.continue_from(earlier.prior_, nearest, rng);
+    start_from(ordered, key, 2);
   }
 
   /// Redraws every assignment, then the prior's state, then the words' prior.
@@ -303,6 +325,11 @@ class Admixture {
     };
     corpus().reduce([&] { assignments_.assign(choose); }, rng);
     count_words();
+  }
+
+  void start_from(std::span<const Component> ordered, StreamKey key, Index rounds) {
+    set_assignments(ordered);
+    for (Index round = 0; round < rounds; ++round) update_priors(key.child(round), Phase::warmup);
   }
 
   /// Returns how many of the first family's named components have seeds.

@@ -75,6 +75,10 @@ class GlobalMean {
     as_array(alpha_[0]) += shifts.cast<float>();
   }
 
+  void continue_from(const GlobalMean& earlier, const Logits& /*logits*/, Rng& /*rng*/) {
+    alpha_ = earlier.alpha_;
+  }
+
   void simulate(Rng& rng) {
     redraw(0, Eigen::ArrayXd::Zero(alpha_.columns()), Eigen::ArrayXd::Ones(alpha_.columns()), rng);
   }

@@ -94,6 +94,20 @@ class LogisticNormal {
     if (update.learns()) redraw_sigma2(contexts(), squares_, update.rng());
   }
 
+  /// Takes what an `earlier` prior has learned of other contexts. `nearest` has one of those for
+  /// each of its own, or none.
+  void continue_from(const LogisticNormal& earlier, std::span<const std::optional<Index>> nearest,
+                     Rng& rng)
+    requires requires(Mean mean, Logits logits) { mean.continue_from(mean, logits, rng); }
+  {
+    logits_.sigma2 = earlier.logits_.sigma2;
+    rescale_ = earlier.rescale_;
+    for (Index c = 0; const std::optional<Index> context : nearest) {
+      logits_.eta.assign(c++, context ? earlier.eta(*context) : earlier.mean_.alpha()[0]);
+    }
+    mean_.continue_from(earlier.mean_, logits_, rng);
+  }
+
   void simulate(Rng& rng)
     requires Simulates<Mean>
   {

@@ -59,6 +59,8 @@ class BasicRandomWalk {
   }
 
   [[nodiscard]] double tau2() const { return tau2_; }
+  [[nodiscard]] double first_variance() const { return first_variance_; }
+  [[nodiscard]] const Rows<float>& alpha() const { return global_.alpha(); }
   [[nodiscard]] const GlobalMean& global() const { return global_; }
   [[nodiscard]] const WalkStates& states() const { return states_; }
   [[nodiscard]] std::span<const float> mean(Index context) const {
@@ -125,6 +127,17 @@ class BasicRandomWalk {
         }
       }
     });
+  }
+
+  /// Takes what an `earlier` walk has learned, and draws its own states given `logits`.
+  void continue_from(const BasicRandomWalk& earlier, const Logits& logits, Rng& rng) {
+    global_.continue_from(earlier.global_, logits, rng);
+    tau2_ = earlier.tau2_;
+    mixer_ = earlier.mixer_;
+    mixer_.attach(corpus_, components());
+    const EtaObservations observe(states_, logits);
+    KalmanPasses<simd::Floats> passes;
+    for (Index s = 0; s < states_.series(); ++s) redraw_series(s, observe, passes, rng);
   }
 
   void simulate(Rng& rng) {

@@ -2,7 +2,6 @@
 
 // What the report shows of the documents.
 
-#include <bayestext/documents/component_terms.hpp>
 #include <bayestext/documents/document_summaries.hpp>
 #include <bayestext/report/json.hpp>
 
@@ -46,7 +45,7 @@ inline Json coloured_pieces(const Corpus& corpus, std::span<const std::string> t
   return pieces;
 }
 
-/// For the intentions and then the largest topics: what sets each apart, and example documents.
+/// For the intentions and then the largest topics: example documents.
 /// `texts` and `spans` are empty if the terms came ready-made.
 inline Json document_pages(const Posterior& posterior, std::span<const std::string> texts,
                            std::span<const TextSpan> spans,
@@ -54,12 +53,8 @@ inline Json document_pages(const Posterior& posterior, std::span<const std::stri
   const Index topics = posterior.families().front().components.end;
   Eigen::ArrayXd importance = posterior.overall_shares();
   importance.tail(importance.size() - topics) += 1;
-  const std::vector<std::vector<RankedTerm>> ranked = distinctive_terms(posterior, 15);
   Json all = Json::array();
   for (const Index k : highest(importance, 100)) {
-    Json terms = Json::array();
-    for (const RankedTerm& term : ranked[k])
-      terms.push_back(start_of(posterior.corpus().vocabulary()[term.term], 80));
     Json examples = Json::array();
     for (const Index d : example_documents(posterior, k, k < topics ? 3 : 8)) {
       const Corpus& corpus = posterior.corpus();
@@ -70,7 +65,7 @@ inline Json document_pages(const Posterior& posterior, std::span<const std::stri
                 {"pieces", coloured_pieces(corpus, texts, spans, own, label(own))}};
       }));
     }
-    all.push_back({{"component", k}, {"terms", terms}, {"examples", std::move(examples)}});
+    all.push_back({{"component", k}, {"examples", std::move(examples)}});
   }
   return all;
 }

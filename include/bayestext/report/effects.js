@@ -1,36 +1,52 @@
 // Effects, groups, trends and words that vary.
 
-const topicLabel = ({name, words}) =>
-    `${name}: ${words.slice(0, 3).map(([word]) => word).join(', ')}`.slice(0, 48);
 const intervalName = () => `${number(100 * data.summary.options.interval)}% intervals`;
 
-// A row for each component, in percent. Each value is [mean, lower, upper], whose ends may be null.
-function intervalFigure({title, values}) {
-  const rows = values.map((value, k) => [k, ...value.map((x) => 100 * (x ?? value[0]))])
-                   .sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]))
+// Each of the `items` has a title, a colour and a value: [mean, lower, upper], whose ends may be
+// null.
+function intervalFigure(name, items) {
+  const rows = items.map((item) => ({...item, value: item.value.map((x) => x ?? item.value[0])}))
+                   .sort((a, b) => Math.abs(b.value[0]) - Math.abs(a.value[0]))
                    .slice(0, 100)
-                   .sort((a, b) => b[1] - a[1]);
-  const [low, high] = extent([0, ...rows.flatMap((row) => row.slice(1))]);
-  const [margin, height] = [(high - low) / 30, 22 * rows.length];
-  const plot =
-      new Plot({left: 330, top: 30, width: 630, height}, [low - margin, high + margin], [0, 1], '');
-  const marks = rows.map(([k, mean, lower, upper], i) => {
-    const y = 41 + 22 * i;
-    const x = (value) => 330 + plot.x(value);
-    const stroke = lower < upper && lower * upper > 0 ? colour(0) : '#8a949e';
+                   .sort((a, b) => b.value[0] - a.value[0]);
+  const [low, high] = extent([0, ...rows.flatMap(({value}) => value)]);
+  const [left, pitch] = isNarrow ? [16, 36] : [340, 22];
+  const [margin, height] = [(high - low) / 30, pitch * rows.length];
+  const plot = new Plot(
+      {left, top: 30, width: fullWidth - left - 20, height}, [low - margin, high + margin], [0, 1],
+      '');
+  const x = (value) => left + plot.x(value);
+  const marks = rows.map(({title, colour, value: [mean, lower, upper]}, i) => {
+    const y = 19 + pitch * (i + 1);
+    const label =
+        isNarrow ? {x: left, y: y - 10} : {'x': left - 10, 'y': y + 4, 'text-anchor': 'end'};
     return svg(
         'g', {class: 'estimate'},
         svg('title', {}, `${mean.toFixed(2)} (${lower.toFixed(2)} to ${upper.toFixed(2)})`),
-        svg('text', {'x': 320, 'y': y + 4, 'text-anchor': 'end'}, topicLabel(data.components[k])),
-        svg('path', {'d': `M${x(lower)} ${y}H${x(upper)}`, stroke, 'stroke-width': 2}),
-        svg('circle', {cx: x(mean), cy: y, r: 4, fill: stroke}));
+        svg('text', label, shortened(title, 325)),
+        svg('path', {'d': `M${x(lower)} ${y}H${x(upper)}`, 'stroke': colour, 'stroke-width': 2}),
+        svg('circle', {
+          'cx': x(mean),
+          'cy': y,
+          'r': 4,
+          'stroke': colour,
+          'stroke-width': 2,
+          'fill': lower < upper && lower * upper > 0 ? colour : 'white'
+        }));
   });
-  plot.node.replaceChildren(
-      svg('path', {d: `M${330 + plot.x(0)} 30v${height}`, stroke: '#58626c'}));
-  plot.axis(numberTicks(plot.xs, 8));
+  plot.node.replaceChildren(svg('path', {d: `M${x(0)} 30v${height}`, stroke: '#aab2ba'}));
+  plot.axis(numberTicks(plot.xs, isNarrow ? 5 : 8));
   return figure(
-      title, 1000, height + 56, svg('text', {'x': 330, 'y': 18, 'font-size': 13}, title), plot.node,
-      marks);
+      name, fullWidth, height + 56,
+      svg('text', {'x': left, 'y': 18, 'font-size': 13}, shortened(name, fullWidth - left - 80)),
+      plot.node, marks);
+}
+
+// In percent. A stance has its own section.
+function shareFigure({title, values}) {
+  const items =
+      values.map((value, k) => ({...data.components[k], value: value.map((x) => x && 100 * x)}));
+  return intervalFigure(title, items.filter((_, k) => !isStanceShare(k)));
 }
 
 function choiceSection(id, title, explanation, label, choices, draw) {
@@ -45,7 +61,7 @@ function intervalSection(id, title, explanation, label, pages) {
   return pages?.length > 0 &&
       choiceSection(
              id, title, explanation, label, pages.map((page) => page.title),
-             (i) => intervalFigure(pages[i]));
+             (i) => shareFigure(pages[i]));
 }
 
 function trendFigure(component, k) {
@@ -56,11 +72,11 @@ function trendFigure(component, k) {
   const shares = seen.map((step) => 100 * step.seen[k]);
   const plot = new Plot(
       {left: 36, top: 44, width: 344, height: 130}, extent(days), extent([0, ...upper, ...shares]),
-      topicLabel(component));
-  plot.dots(seen.map(({day}) => day), shares, '#58626c');
-  plot.band(days, lower, upper, colour(0));
-  plot.line(days, mean, colour(0), 1.5);
-  plot.axis(dateTicks(plot.xs).filter((_, i) => i % 2 === 0));
+      component.title);
+  plot.dots(seen.map(({day}) => day), shares, '#9aa3ab');
+  plot.band(days, lower, upper, component.colour);
+  plot.line(days, mean, component.colour, 1.5);
+  plot.axis(dateTicks(plot.xs, 6));
   return figure(`trend of ${component.name}`, 400, 198, plot.node);
 }
 
@@ -77,7 +93,7 @@ function effectSections() {
     intervalSection(
         'effects', 'Effects',
         `The change in each share, in percentage points, with ${intervalName()}. ` +
-            'Those in grey may be no change at all.',
+            'A hollow dot may be no change at all.',
         'Effect', data.effects),
     intervalSection(
         'groups', 'Groups', `A group's mean shares, in percent, with ${intervalName()}.`, 'Group',
@@ -89,11 +105,13 @@ function effectSections() {
                 `Each topic's expected share, in percent, with ${intervalName()}. ` +
                 'Covariates and clusters are held at their mix in the whole corpus. ' +
                 'Dots are the mean shares of each step\'s own documents.'),
-            html('div', {class: 'traces'}, data.components.slice(0, 100).map(trendFigure))),
+            html(
+                'div', {class: 'traces'},
+                componentOrder.slice(0, 100).map((k) => trendFigure(data.components[k], k)))),
     data.variants &&
         choiceSection(
             'variants', 'Words that vary',
             'What sets each version of a topic apart from the others.', 'Topic',
-            data.components.map(topicLabel), variantTable),
+            data.components.map(({title}) => title), variantTable),
   ];
 }

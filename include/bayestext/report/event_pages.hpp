@@ -48,7 +48,7 @@ class DyadPages {
   }
 
  private:
-  static constexpr std::size_t room = 9'000'000;
+  static constexpr std::size_t room = 5'000'000;
   static constexpr Index most_frames = 6;
 
   [[nodiscard]] Json dyad(Index series) const {
@@ -78,24 +78,35 @@ class DyadPages {
       disputes.push_back({dispute.start.time_since_epoch().count(),
                           dispute.end.time_since_epoch().count(), dispute.hostility});
     }
-    return {{"source", names.source}, {"target", names.target}, {"steps", steps},
-            {"counts", counts},       {"frames", frames},       {"score", curve(series, "score")},
-            {"disputes", disputes}};
+    return {{"source", names.source},
+            {"target", names.target},
+            {"steps", steps},
+            {"counts", counts},
+            {"frames", frames},
+            {"score", curve(series, "score")},
+            {"disputes", disputes},
+            {"rate", curve(series, "rate", true)},
+            {"conflict", curve(series, "conflict_intensity", true)},
+            {"cooperation", curve(series, "cooperation_intensity", true)}};
   }
 
-  /// Null if it was not kept.
-  [[nodiscard]] Json curve(Index series, const std::string& quantity) const {
+  /// Null if it was not made. `roots` packs the square roots, which keeps the detail below a high
+  /// peak.
+  [[nodiscard]] Json curve(Index series, const std::string& quantity, bool roots = false) const {
     if (!curves_.contains({series, quantity})) return nullptr;
-    const auto line = [&](const std::string& name, float CurvePoint::* field) {
+    const auto line = [&](const std::string& name, float CurvePoint::* field) -> Json {
+      if (!curves_.contains({series, name})) return nullptr;
       const std::vector<CurvePoint>& points = curves_.at({series, name})->points;
       Eigen::ArrayXf values(std::ssize(points));
       std::ranges::transform(points, values.begin(), field);
+      if (roots) values = values.sqrt();
       return packed(values, values.minCoeff(), values.maxCoeff());
     };
     return {{"mean", line(quantity, &CurvePoint::mean)},
             {"lower", line(quantity, &CurvePoint::lower)},
             {"upper", line(quantity, &CurvePoint::upper)},
-            {"trend", line(quantity + "_trend", &CurvePoint::mean)}};
+            {"trend", line(quantity + "_trend", &CurvePoint::mean)},
+            {"roots", roots}};
   }
 
   const EventCorpus* events_;

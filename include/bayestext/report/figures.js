@@ -8,6 +8,12 @@ const number = (value) => value.toLocaleString('en-US', {maximumSignificantDigit
 const extent = (values) =>
     values.reduce(([low, high], v) => [Math.min(low, v), Math.max(high, v)], [Infinity, -Infinity]);
 
+// Figures are drawn about as wide as they are shown, so that their text can be read on a phone.
+const fullWidth = Math.min(Math.max(document.documentElement.clientWidth - 40, 340), 1000);
+const isNarrow = fullWidth < 640;
+const shortened = (text, pixels) =>
+    text.length * 6.6 > pixels ? `${text.slice(0, pixels / 6.6 - 1)}…` : text;
+
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   for (const child of children.flat(Infinity)) {
@@ -79,8 +85,10 @@ class Plot {
              },
                  label),
     ]);
-    this.node = svg(
-        'g', {}, svg('text', {'x': left, 'y': top - 8, 'font-size': 13}, title), grid, this.marks);
+    this.node =
+        svg('g', {},
+            svg('text', {'x': left, 'y': top - 8, 'font-size': 13}, shortened(title, width + 20)),
+            grid, this.marks);
   }
 
   x(value) {
@@ -127,9 +135,9 @@ class Plot {
         svg('path', {d, stroke, 'stroke-width': 3, 'stroke-linecap': 'round', 'opacity': 0.7}));
   }
 
-  bars(xs, ys, width) {
+  bars(xs, ys, width, stroke = '#58626c') {
     const d = this.points(xs, ys).map((point) => `M${point}V${this.height}`).join('');
-    this.marks.append(svg('path', {d, 'stroke': '#58626c', 'stroke-width': Math.max(width, 0.7)}));
+    this.marks.append(svg('path', {d, stroke, 'stroke-width': Math.max(width, 0.7)}));
   }
 
   shade(from, to, kind, fill, opacity) {

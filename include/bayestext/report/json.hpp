@@ -18,6 +18,7 @@
 namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 using Json = nlohmann::ordered_json;
+using io::start_of;
 
 /// One byte for each value from `low` to `high`, in base 64. That is finer than a plot can show.
 inline Json packed(const Eigen::ArrayXf& values, float low, float high) {
@@ -33,12 +34,6 @@ inline Json packed(const Eigen::ArrayXf& values, float low, float high) {
   return {{"low", low},
           {"high", high},
           {"bytes", std::string(Base64(bytes.data()), Base64(bytes.data() + bytes.size()))}};
-}
-
-/// At most `bytes` of a text, cut between characters.
-inline std::string_view start_of(std::string_view text, std::size_t bytes) {
-  while (bytes < text.size() && bytes > 0 && io::is_continuation(text[bytes])) --bytes;
-  return text.substr(0, bytes);
 }
 
 /// A file's name, for one, need not be UTF-8.

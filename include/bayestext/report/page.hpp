@@ -20,7 +20,9 @@ inline std::string page_with(std::string_view data) {
   };
   static constexpr unsigned char scripts[] = {
 #embed "figures.js" suffix(, )
-#embed "overview.js" suffix(, )
+#embed "components.js" suffix(, )
+#embed "findings.js" suffix(, )
+#embed "diagnostics.js" suffix(, )
 #embed "events.js" suffix(, )
 #embed "documents.js" suffix(, )
 #embed "effects.js" suffix(, )

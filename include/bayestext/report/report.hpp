@@ -4,9 +4,9 @@
 
 #include <bayestext/analysis/convergence.hpp>
 #include <bayestext/core/sorting.hpp>
-#include <bayestext/io/paths.hpp>
 #include <bayestext/report/json.hpp>
 #include <bayestext/report/page.hpp>
+#include <bayestext/report/topic_pages.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -15,21 +15,18 @@
 
 namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
-inline Json component_pages(const PooledFit& fit) {
+inline Json component_pages(const PooledFit& fit, const WordLabels& labels) {
   const Posterior& posterior = fit.posterior();
   const Eigen::ArrayXd shares = posterior.overall_shares();
+  const Json terms = term_pages(posterior, labels);
   Json all = Json::array();
   for (Index k = 0; k < shares.size(); ++k) {
-    Json words = Json::array();
-    for (const auto& [word, probability] : posterior.top_words(k, shares.size() <= 1000 ? 12 : 5)) {
-      words.push_back({start_of(io::readable(word), 80), std::round(probability * 1e5) / 1e5});
-    }
     all.push_back({{"name", posterior.name(k)},
                    {"kind", posterior.kind(k)},
                    {"share", shares[k]},
                    {"stability", fit.stability[k]},
                    {"stable", fit.is_stable(k)},
-                   {"words", words}});
+                   {"terms", terms[k]}});
   }
   return all;
 }
@@ -69,9 +66,10 @@ inline Json trace_pages(const PooledFit& fit, const Convergence& convergence) {
 
 /// `data` has the parts that are particular to the model.
 inline std::string report_page(Json data, const Json& summary, const PooledFit& fit,
-                               const Convergence& convergence) {
+                               const Convergence& convergence, const WordLabels& labels) {
   data["summary"] = summary;
-  data["components"] = component_pages(fit);
+  data["components"] = component_pages(fit, labels);
+  data["map"] = map_page(fit.posterior());
   data["traces"] = trace_pages(fit, convergence);
   const std::string json = as_text(data);
   std::string escaped;

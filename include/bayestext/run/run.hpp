@@ -82,6 +82,7 @@ inline constexpr Index conflict = 3;
 inline constexpr Index final_states = 4;
 inline constexpr Index share_intervals = 5;
 inline constexpr Index effects = 6;
+inline constexpr Index more_data = 7;
 }  // namespace purpose
 
 enum class Control : std::uint8_t { proceed, stop };

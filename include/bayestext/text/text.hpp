@@ -148,6 +148,23 @@ inline std::vector<std::string> choose_phrases(const TermRules& rules, const Wor
   return phrases;
 }
 
+inline TextCorpus cut_and_prune(const WordStream& stream, TermExtractor extractor,
+                                const PruneOptions& options, std::vector<std::string> ids,
+                                std::vector<std::string> labels) {
+  Terms terms = extractor(stream);
+  const Index before = std::ssize(terms.spans);
+  prune(terms, terms_to_keep(terms, stream, options));
+  terms.data.ids = std::move(ids);
+  terms.data.labels = std::move(labels);
+  const Index pruned = stream.reduce(before - std::ssize(terms.spans));
+  return {Corpus(std::move(terms.data)),
+          std::move(terms.spans),
+          std::move(extractor),
+          terms.stop_words_dropped,
+          pruned,
+          stream.all_quoted};
+}
+
 }  // namespace detail
 
 /// Splits texts into words, learns their phrases, cuts them into terms and prunes the vocabulary.
@@ -170,20 +187,22 @@ BAYESTEXT_BULK TextCorpus make_text_corpus(std::span<const std::string> texts,
       detail::choose_stop_words(rules, stream, options, enough_words);
   rules.phrases = detail::choose_phrases(rules, stream, options.phrases);
   rules.seeds = seed_terms(options.seeds, stream, rules.words);
-  TermExtractor extractor(std::move(rules));
-  Terms terms = extractor(stream);
-  const Index before = std::ssize(terms.spans);
-  detail::prune(terms, detail::terms_to_keep(terms, stream, options.prune));
-  terms.data.ids = std::move(ids);
-  terms.data.labels = std::move(labels);
-  const Index pruned = stream.reduce(before - std::ssize(terms.spans));
-  return {Corpus(std::move(terms.data)),
-          std::move(terms.spans),
-          std::move(extractor),
-          terms.stop_words_dropped,
-          pruned,
-          stream.all_quoted,
-          std::move(ubiquitous)};
+  TextCorpus all = detail::cut_and_prune(stream, TermExtractor(std::move(rules)), options.prune,
+                                         std::move(ids), std::move(labels));
+  all.ubiquitous = std::move(ubiquitous);
+  return all;
+}
+
+/// The same under the rules that gave an `earlier` corpus. The vocabulary is pruned anew.
+BAYESTEXT_BULK TextCorpus remake_text_corpus(const TextCorpus& earlier,
+                                             std::span<const std::string> texts,
+                                             const TextOptions& options,
+                                             std::vector<std::string> ids = {}) {
+  const WordStream stream = split_words(texts, earlier.extractor.rules().words, options.threads);
+  TextCorpus all =
+      detail::cut_and_prune(stream, earlier.extractor, options.prune, std::move(ids), {});
+  all.ubiquitous = earlier.ubiquitous;
+  return all;
 }
 
 }  // namespace bayestext::inline BAYESTEXT_WIDTH::text

@@ -1,17 +1,16 @@
 #pragma once
 
+#include <bayestext/workflow/curves.hpp>
 #include <bayestext/workflow/fit_documents.hpp>
 #include <bayestext/workflow/fit_events.hpp>
 #include <bayestext/workflow/fit_pixels.hpp>
 #include <bayestext/workflow/infer.hpp>
 #include <bayestext/workflow/match.hpp>
-#include <bayestext/workflow/old_arguments.hpp>
 #include <bayestext/workflow/simulate.hpp>
+#include <bayestext/workflow/update.hpp>
 
 #include <algorithm>
 #include <memory>
-#include <ranges>
-#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -28,6 +27,8 @@ BAYESTEXT_API std::vector<Command> commands() {
     PixelOptions pixels;
     InferOptions infer;
     ResumeOptions resume;
+    UpdateOptions update;
+    DyadOptions curves;
     MatchOptions match;
     SimulationOptions simulation, lda_simulation{.intentions = 0};
   };
@@ -69,10 +70,16 @@ BAYESTEXT_API std::vector<Command> commands() {
   add(
       "pixels", "Watch JTI find bars in a 5 by 5 grid", "--out bars", named(given->pixels),
       [](Given& g, const Host& host) { return fit_pixels(g.pixels, host); }, &given->pixels.job);
-  add("infer", "Apply a fitted LDA, STM or JTI to new documents",
-      "results new_posts.csv --out new_results",
+  add("infer", "Apply a fit to new documents or events", "results new_posts.csv --out new_results",
       named(given->path, given->documents.files, given->infer),
       [](Given& g, const Host&) { return infer(g.path, g.documents, g.infer); });
+  add("update", "Add new events or documents to a fit, and go on from where it stands",
+      "results this_week.tsv --out newer",
+      named(given->path, given->documents.files, given->update),
+      [](Given& g, const Host& host) { return update(g.path, g.documents, g.update, host); });
+  add("curves", "Make any dyad's curves from a fit of events", "results --dyad IRQ:KWT --out iraq",
+      named(given->path, given->curves),
+      [](Given& g, const Host&) { return curves(g.path, g.curves); });
   add("resume", "Go on with a fit, or extend a finished one", "results --sweeps 20000", resuming,
       [](Given& g, const Host& host) { return resume(g.path, g.resume, host); });
   add("match", "Score dependency paths by a lexicon of verb patterns",
@@ -95,25 +102,14 @@ BAYESTEXT_API std::vector<Command> commands() {
 BAYESTEXT_API Result resume(const std::string& folder, const ResumeOptions& options,
                             const Host& host) {
   const io::Path path = OutputFolder::latest_checkpoint(folder);
+  SavedFit saved(path);
   const std::vector<Command> all = commands();
-  const Command* fit = nullptr;
-  io::SavedState(path).load([&](State& state) {
-    std::vector<std::string> arguments(1);
-    state.format() < 3 ? state("arguments", arguments) : state("command", arguments.front());
-    const auto found =
-        std::ranges::find(all, joined(arguments | std::views::take(1)), &Command::name);
-    if (found == all.end() || found->job == nullptr) {
-      fail("is of the job ", io::shown(joined(arguments, " ")),
-           "; expected a built-in model's fit, or else its own call with job.resume");
-    }
-    fit = &*found;
-    OptionValues values =
-        parse_arguments(std::span(arguments).subspan(1), fit->options, state.format() < 2);
-    if (state.format() >= 3) state("options", values);
-    for (const Option& option : fit->options) {
-      if (!values[option.name].empty()) option.set(values[option.name]);
-    }
-  });
+  const auto fit = std::ranges::find(all, saved.command(), &Command::name);
+  if (fit == all.end() || fit->job == nullptr) {
+    fail(path.string(), ": is of the job ", io::shown(saved.command()),
+         "; expected a built-in model's fit, or else its own call with job.resume");
+  }
+  saved.set(fit->options);
   JobOptions& job = *fit->job;
   job.out = folder;
   job.resume = true;

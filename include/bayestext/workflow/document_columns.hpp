@@ -80,6 +80,14 @@ class DocumentColumns {
     if (date_ && !step_) step_ = step_for(read.numbers(*date_), all);
   }
 
+  /// Adds the categories that only later files have.
+  void learn_more(const Columns& read) {
+    for (auto& [name, spellings] : spellings_) {
+      for (const std::string& text : read.texts(name))
+        spellings.try_emplace(text::fold(text), text);
+    }
+  }
+
   /// What is missing becomes NaN or blank.
   [[nodiscard]] Columns converted(const Columns& read, Place place, Remarks* remarks) const {
     Columns typed;

@@ -8,8 +8,16 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
+
+/// New documents. Unless their terms came ready-made, it has their texts and each token's place.
+struct NewTexts {
+  Corpus corpus;
+  std::vector<std::string> texts = {};
+  std::vector<TextSpan> spans = {};
+};
 
 /// How files of documents are laid out.
 struct DocumentFiles {
@@ -46,8 +54,8 @@ struct DocumentFiles {
   }
 
   /// New documents for a fitted model. `extractor` is for texts alone.
-  [[nodiscard]] Corpus read_new(const Documents& documents, const text::TermExtractor& extractor,
-                                Index threads, Reading& reading) const {
+  [[nodiscard]] NewTexts read_new(const Documents& documents, const text::TermExtractor& extractor,
+                                  Index threads, Reading& reading) const {
     DocumentFiles plain{format,
                         {columns.id, columns.text, {}, {}, columns.header},
                         vocabulary,
@@ -56,12 +64,14 @@ struct DocumentFiles {
     Remarks* remarks = reading.divided().remarks;
     if (!is_text() || documents.corpus) {
       const Corpus terms = plain.read_terms(documents, reading);
-      return structure.attached(terms, io::kept_columns(terms.columns(), structure.added_to({})),
-                                remarks);
+      return {structure.attached(terms, io::kept_columns(terms.columns(), structure.added_to({})),
+                                 remarks)};
     }
     io::TextTable rows = plain.read_texts(documents, reading);
-    return structure.attached(extractor.corpus(rows.texts, std::move(rows.ids), threads),
-                              rows.columns, remarks);
+    text::Terms terms = extractor(text::split_words(rows.texts, extractor.rules().words, threads));
+    terms.data.ids = std::move(rows.ids);
+    return {structure.attached(Corpus(std::move(terms.data)), rows.columns, remarks),
+            std::move(rows.texts), std::move(terms.spans)};
   }
 
   void state(State& state) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bayestext/core/digest.hpp>
 #include <bayestext/io/read_seeds.hpp>
 #include <bayestext/models/named_switch.hpp>
 #include <bayestext/workflow/document_files.hpp>
@@ -10,6 +11,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -35,8 +37,7 @@ class DocumentInputs {
     seeds_.topics.append_range(options_.model.topic_guidance.seeds);
     seeds_.intentions.append_range(options_.model.intention_guidance.seeds);
     documents = read_training(given);
-    structural_ ? void(documents.corpus = corpus().with_columns(std::exchange(table.columns, {})))
-                : void(files.structure = {});
+    attach_columns();
     if (corpus().all_tokens() == 0) {
       fail(name_, ": has no tokens",
            documents.pruned + documents.stop_words > 0 ? " but stop words and pruned terms" : "",
@@ -49,13 +50,38 @@ class DocumentInputs {
     read_term_features();
     if (const auto& path = options_.heldout) {
       Reading whole(options_.encoding);
-      heldout = files.read_new(*path, documents.extractor, options_.job.threads, whole);
+      heldout = files.read_new(*path, documents.extractor, options_.job.threads, whole).corpus;
       reading.add(*path, whole);
     }
     reading.finish();
   }
 
+  /// Adds documents to those of a loaded fit, in one process. Earlier ones keep their places.
+  void add(const Documents& given) {
+    name_ = given.files.empty() ? "the input" : joined(given.files);
+    files.columns = options_.columns;
+    files.columns.may_lack_labels = true;
+    if (!options_.structure.date_format.empty())
+      files.structure.set_date_format(options_.structure.date_format);
+    const Index before = corpus().contexts();
+    if (structural_) table.columns = corpus().columns();
+    // Without them in the model, a checkpoint does not hold how the columns were read.
+    if (!structural_)
+      (files.structure = DocumentColumns(options_.structure))
+          .learn(table.columns, reading.empty_corpus());
+    is_text() ? add_texts(given) : add_terms(given);
+    added = corpus().contexts() - before;
+    if (added == 0) fail(name_, ": has no new documents; expected at least one");
+    attach_columns();
+    label_counts.clear();
+    name_intentions();
+    respell(table.groups, {}, "Groups");
+    reading.finish();
+  }
+
   Reading reading;
+  /// Documents that the last update added.
+  Index added = 0;
   /// Documents that are the same as an earlier one.
   Index copies = 0;
   /// Documents that were dropped for a missing value.
@@ -94,6 +120,7 @@ class DocumentInputs {
     reading.state(state);
     if (state.format() >= 2) state("copies", copies);
     if (state.format() >= 5) state("incomplete", incomplete);
+    if (state.format() >= 6) state("added", added);
     if (!is_text()) return;
     require_size("the list of texts", std::ssize(table.texts), corpus().contexts());
     require_size("the list of ids", std::ssize(table.ids), corpus().contexts());
@@ -101,6 +128,96 @@ class DocumentInputs {
   }
 
  private:
+  void attach_columns() {
+    structural_ ? void(documents.corpus = corpus().with_columns(std::exchange(table.columns, {})))
+                : void(files.structure = {});
+  }
+
+  /// The places of new rows whose id and `content` are those of an `earlier` document. Rows that
+  /// are only numbered go on from the fit's numbers.
+  std::vector<Index> known_rows(io::TextTable& rows, FunctionRef<Digest(Index)> earlier,
+                                FunctionRef<Digest(Index)> content) {
+    std::set<std::pair<std::string, Digest>> known;
+    Index last = 0;
+    for (Index d = 0; d < corpus().contexts(); ++d) {
+      known.emplace(corpus().id(d), earlier(d));
+      last = std::max(last, io::parse_number<Index>(corpus().id(d)).value_or(0));
+    }
+    std::vector<Index> places;
+    for (Index row = 0; row < std::ssize(rows.ids); ++row) {
+      if (known.contains({rows.ids[row], content(row)})) places.push_back(row);
+    }
+    // A row's number is no id, so it counts only if the file has the whole fit again.
+    if (rows.numbered && std::ssize(places) < corpus().contexts()) {
+      for (std::string& id : rows.ids) id = std::to_string(++last);
+      return {};
+    }
+    add_remark(reading.divided().remarks, "New documents left out, as the fit has them already",
+               std::ssize(places));
+    return places;
+  }
+
+  void add_texts(const Documents& given) {
+    io::TextTable rows = files.read_texts(given, reading);
+    rows.erase(known_rows(
+        rows, [&](Index d) { return Digest(table.texts[d]); },
+        [&](Index row) { return Digest(rows.texts[row]); }));
+    files.structure.learn_more(rows.columns);
+    rows.erase(convert_columns(rows, [&](Index row) { return rows.ids[row]; }));
+    table.append(rows);
+    table.erase(dropped_copies(table.copies()));
+    text::TextOptions options = options_.text;
+    options.threads = options_.job.threads;
+    documents = text::remake_text_corpus(documents, table.texts, options, table.ids);
+  }
+
+  void add_terms(const Documents& given) {
+    files.layout.trusted_vocabulary = true;
+    Corpus more = files.read_terms(given, reading);
+    io::TextTable rows = rows_of(more);
+    rows.numbered = !given.corpus || more.data().ids.empty();
+    for (Index d = 0; d < more.contexts(); ++d) rows.ids.push_back(more.id(d));
+    const auto drop = [&](const std::vector<Index>& places) {
+      more = without_documents(more, places);
+      rows.erase(places);
+    };
+    const auto digest = [](const Corpus& own) {
+      return [&own](Index d) {
+        return Digest(
+            joined(own.words(d), " ", [&](WordId word) { return own.vocabulary()[word]; }));
+      };
+    };
+    drop(known_rows(rows, digest(corpus()), digest(more)));
+    files.structure.learn_more(rows.columns);
+    drop(convert_columns(rows, [&](Index row) { return rows.ids[row]; }));
+    Corpus::Data all =
+        join_documents(std::array{corpus().with_columns({}), more.with_columns({})}).data();
+    for (Index d = 0; d < corpus().contexts(); ++d) all.ids[d] = corpus().id(d);
+    std::ranges::move(std::exchange(rows.ids, {}), all.ids.begin() + corpus().contexts());
+    table.append(rows);
+    documents.corpus = Corpus(std::move(all));
+    const std::vector<Index> repeats =
+        dropped_copies(repeated_contexts(corpus(), [&](Index d) { return corpus().words(d); }));
+    documents.corpus = without_documents(corpus(), repeats);
+    table.erase(repeats);
+  }
+
+  /// Counts copies, and returns the places of those to drop.
+  std::vector<Index> dropped_copies(std::vector<Index> places) {
+    copies = (options_.drop_duplicates ? copies : 0) + std::ssize(places);
+    return options_.drop_duplicates ? places : std::vector<Index>();
+  }
+
+  /// What a corpus of ready-made terms has beside them.
+  [[nodiscard]] io::TextTable rows_of(const Corpus& terms) const {
+    const io::TextColumns& columns = options_.columns;
+    return {.ids = {},
+            .texts = {},
+            .labels = columns.label ? terms.columns().texts(*columns.label) : terms.data().labels,
+            .groups = io::column_as_texts(terms.columns(), columns.group),
+            .columns = io::kept_columns(terms.columns(), files.structure.added_to({}))};
+  }
+
   /// The term that a typed phrase stands for. Terms that came ready-made may join words by "_".
   [[nodiscard]] std::string term_of(const std::string& phrase) const {
     std::string folded =
@@ -169,15 +286,11 @@ class DocumentInputs {
   }
 
   text::TextCorpus read_training(const Documents& given) {
-    // Counts copies, and returns the places of those to drop.
-    const auto dropped = [&](std::vector<Index> places) {
-      copies = std::ssize(places);
-      return options_.drop_duplicates ? places : std::vector<Index>();
-    };
     if (is_text()) {
       table = files.read_texts(given, reading);
-      table.erase(convert_columns([&](Index row) { return table.ids[row]; }));
-      table.erase(dropped(table.copies()));
+      files.structure.learn(table.columns, reading.empty_corpus());
+      table.erase(convert_columns(table, [&](Index row) { return table.ids[row]; }));
+      table.erase(dropped_copies(table.copies()));
       return reading.tokenise(table, text_options());
     }
     const auto& [label, group] = std::tie(options_.columns.label, options_.columns.group);
@@ -191,18 +304,16 @@ class DocumentInputs {
       kept = without_documents(kept, places);
       reading.erase(table, places);
     };
-    table.labels = label ? kept.columns().texts(*label) : kept.data().labels;
-    table.groups = io::column_as_texts(kept.columns(), group);
-    table.columns = io::kept_columns(kept.columns(), files.structure.added_to({}));
-    drop(convert_columns([&](Index d) { return kept.id(d); }));
-    drop(dropped(repeated_contexts(kept, [&](Index d) { return kept.words(d); })));
+    table = rows_of(kept);
+    files.structure.learn(table.columns, reading.empty_corpus());
+    drop(convert_columns(table, [&](Index d) { return kept.id(d); }));
+    drop(dropped_copies(repeated_contexts(kept, [&](Index d) { return kept.words(d); })));
     return {kept, {}, text::TermExtractor()};
   }
 
   /// Returns the places of the rows to drop, which lack a value.
-  std::vector<Index> convert_columns(FunctionRef<std::string(Index)> id) {
+  std::vector<Index> convert_columns(io::TextTable& rows, FunctionRef<std::string(Index)> id) {
     const Corpus all = reading.empty_corpus();
-    files.structure.learn(table.columns, all);
     std::vector<Index> places;
     Index before = 0;
     const auto place = [&](Index row) {
@@ -210,23 +321,23 @@ class DocumentInputs {
                     ',');
     };
     const auto convert_own = [&] {
-      table.columns = files.structure.converted(table.columns, place, reading.divided().remarks);
-      for (Index row = 0; row < table.columns.rows(); ++row) {
-        const auto lacking = std::ranges::find_if(table.columns.all(), [row](const auto& column) {
+      rows.columns = files.structure.converted(rows.columns, place, reading.divided().remarks);
+      for (Index row = 0; row < rows.columns.rows(); ++row) {
+        const auto lacking = std::ranges::find_if(rows.columns.all(), [row](const auto& column) {
           return DocumentColumns::is_missing(column, row);
         });
-        if (lacking == table.columns.all().end()) continue;
+        if (lacking == rows.columns.all().end()) continue;
         if (!options_.structure.drop_missing)
           fail(place(row), " has no ", lacking->name,
                "; expected a value, or --drop-missing to drop such documents");
         places.push_back(before + row);
       }
-      before += table.columns.rows();
+      before += rows.columns.rows();
     };
     all.reduce(convert_own, places, before);
-    incomplete = std::ssize(places);
-    if (incomplete > 0 && incomplete == before)
-      fail(name_, ": every document lacks a value among ", table.columns.description(),
+    incomplete += std::ssize(places);
+    if (!places.empty() && std::ssize(places) == before)
+      fail(name_, ": every document lacks a value among ", rows.columns.description(),
            "; expected some with all");
     return places;
   }

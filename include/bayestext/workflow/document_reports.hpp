@@ -49,6 +49,10 @@ inline void report_data(Job& job, const DocumentInputs& inputs, bool dropped_cop
                    "document"),
            ", which gave ", counted(corpus.all_tokens(), "token"), " of ",
            counted(corpus.vocabulary().size(), "term"), '.');
+  if (inputs.added > 0) {
+    job.summary()["news"] = {{"documents", inputs.added}};
+    job.note("New in this update: ", counted(inputs.added, "document"), '.');
+  }
   job.add_remarks(inputs.reading.remarks());
   if (inputs.copies > 0) {
     job.note("Copies of an earlier document, ",

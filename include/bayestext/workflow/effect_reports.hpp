@@ -28,8 +28,11 @@ inline void note_effects(Job& job, std::span<const Effect> effects) {
   const PooledFit& fit = *job.result().fit;
   std::vector<std::pair<const Effect*, Estimate>> clear;
   Index all = 0;
+  // Their shares mostly tell how long a group's posts are.
+  const auto pair = stance_pair(fit.posterior().families());
   for (const Effect& effect : effects) {
     for (const Estimate& change : effect.changes) {
+      if (pair && (change.component == pair->agree || change.component == pair->disagree)) continue;
       all += std::isnan(change.lower) ? 0 : 1;
       if (change.lower > 0 || change.upper < 0) clear.emplace_back(&effect, change);
     }

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <bayestext/analysis/held_out_tokens.hpp>
 #include <bayestext/events/backtest.hpp>
+#include <bayestext/events/conflict.hpp>
+#include <bayestext/events/more_events.hpp>
 #include <bayestext/events/stray_dates.hpp>
+#include <bayestext/events/surprises.hpp>
 #include <bayestext/io/read_annotations.hpp>
 #include <bayestext/text/spelling.hpp>
 #include <bayestext/workflow/options.hpp>
@@ -15,6 +19,23 @@
 
 namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
+/// What a fit makes of events that it has not seen.
+struct EventNews {
+  Index events = 0;
+  DroppedRows dropped = {};
+  /// Of those whose word and dyad it knows.
+  HeldOutScore score = {};
+  std::vector<DyadSurprise> surprises = {};
+
+  void state(State& state) {
+    state("events", events);
+    state("dropped", dropped);
+    state("log_likelihood", score.log_likelihood);
+    state("scored", score.tokens);
+    state("surprises", surprises);
+  }
+};
+
 /// All that a fit of events reads, so that a bad file is found before any sampling.
 class EventInputs {
  public:
@@ -27,12 +48,14 @@ class EventInputs {
   }
 
   void read(Events given) {
-    if (const auto& path = options_.scale) scores_ = io::read_scale(reading.whole(*path));
+    if (const auto& path = options_.scale)
+      whole_scale_ = io::read_scale(reading.whole(*path), &scale_labels_);
     EventFilter filter = options_.filter;
     const EventFilter common{.min_dyad_events = std::exchange(filter.min_dyad_events, 1),
                              .min_word_count = std::exchange(filter.min_word_count, 1)};
     if (const auto& path = options_.actor_map)
       filter.actors.merge(io::read_actor_map(reading.whole(*path)));
+    actors_ = filter.actors;
     if (const auto& path = options_.disputes) {
       disputes = io::read_disputes(reading.whole(*path), options_.file.date_format, filter.actors);
       if (disputes.empty()) fail(*path, ": has no disputes; expected at least one");
@@ -59,11 +82,43 @@ class EventInputs {
     reading.finish();
   }
 
+  /// Reads more events as the first were read, and spells their actors and codes alike.
+  [[nodiscard]] EventLog read_more(const std::vector<std::string>& files, Reading& from) {
+    if (options_.actor_map && actors_.empty())
+      actors_ = io::read_actor_map(from.whole(*options_.actor_map));
+    EventLog more = filter_events(from.events(files, options_.file), {actors_});
+    io::NameCounts names;
+    for (Index a = 0; a < log.actors.size(); ++a) names.add(log.actors[a], 2);
+    for (Index a = 0; a < more.actors.size(); ++a) names.add(more.actors[a]);
+    const EventFilter& rules = options_.filter;
+    more = filter_events(
+        std::move(more),
+        {names.usual_spellings(text::fold), {}, {}, rules.drop_self_dyads, rules.drop_duplicates});
+    bayestext::match_codes(more, log);
+    return more;
+  }
+
+  /// Takes in what `read_more` gave.
+  void add(const EventLog& more) {
+    append_events(log, more);
+    EventFilter filter = options_.filter;
+    filter.actors = {};
+    log = filter_events(std::move(log), filter);
+    require_no_stray_dates(log, options_.step, filter);
+    if (const auto& path = options_.scale) match_codes(*path);
+    past_and_future.reset();
+    has_curve_draws = false;
+  }
+
   Reading reading;
   EventLog log;
   std::optional<EventLog> heldout;
   std::optional<std::pair<EventLog, EventLog>> past_and_future;
   std::vector<Dispute> disputes;
+  /// Of an update.
+  std::optional<EventNews> news;
+  /// Up to format 5, a run kept the draws of some curves in place of `EventDraws`.
+  bool has_curve_draws = false;
 
   void state(State& state) {
     if (state.loading()) log = past_and_future.emplace().first = reading.empty_log();
@@ -73,6 +128,33 @@ class EventInputs {
     state("disputes", disputes);
     state("scores", scores_);
     reading.state(state);
+    if (state.format() < 6) {
+      whole_scale_ = scores_;
+      has_curve_draws = true;
+      return;
+    }
+    state("whole_scale", whole_scale_);
+    state("scale_labels", scale_labels_);
+    state("actors", actors_);
+    state("news", news);
+    state("has_curve_draws", has_curve_draws);
+  }
+
+  /// The scheme whose built-in names apply. The formats of CAMEO's coders need no guess.
+  [[nodiscard]] CodeNames scheme(const EventCorpus& events) const {
+    if (options_.code_names != CodeNames::automatic) return options_.code_names;
+    const io::EventFormat format = options_.file.format;
+    return format == io::EventFormat::icews || format == io::EventFormat::gdelt
+               ? CodeNames::cameo
+               : scheme_of_codes(events.corpus);
+  }
+
+  /// The scale's come first, then the input's own, and then the built-in ones.
+  [[nodiscard]] WordLabels labels(const EventCorpus& events) const {
+    WordLabels all = match_scale(scale_labels_, log.words);
+    all.insert(log.labels.begin(), log.labels.end());
+    all.merge(code_names(scheme(events)));
+    return all;
   }
 
   [[nodiscard]] std::optional<WordScale> scale(const EventCorpus& events) const {
@@ -94,9 +176,10 @@ class EventInputs {
         options_.disputes_until.value_or(std::ranges::max(disputes, {}, &Dispute::end).end));
   }
 
-  [[nodiscard]] std::vector<Dyad> dyads(const EventCorpus& events) const {
+  /// Each of the `names` is SOURCE:TARGET.
+  static std::vector<Dyad> dyads(const EventCorpus& events, const std::vector<std::string>& names) {
     std::vector<Dyad> dyads;
-    for (const std::string& text : options_.dyads) {
+    for (const std::string& text : names) {
       std::optional<Dyad> dyad;
       // An actor's name may hold a colon too.
       for (auto colon = text.find(':'); colon != std::string::npos && !(dyad && events.find(*dyad));
@@ -113,21 +196,24 @@ class EventInputs {
   /// Takes the events' own spelling of each code, so that a checkpoint holds the scores as used.
   void match_codes(const std::string& path) {
     try {
-      Scale matched = match_scale(scores_, log.words);
+      const Scale matched = match_scale(whole_scale_, log.words);
       const auto respelled = std::ranges::count_if(matched, [&](const auto& entry) {
-        const auto given = scores_.find(entry.first);
-        return given == scores_.end() || given->second != entry.second;
+        const auto given = whole_scale_.find(entry.first);
+        return given == whole_scale_.end() || given->second != entry.second;
       });
       add_remark(reading.whole(path).options.remarks,
                  "Codes matched to the scale by value, as one side has lost zeros", respelled);
-      if (!matched.empty()) scores_ = std::move(matched);
+      scores_ = matched.empty() ? whole_scale_ : matched;
     } catch (const Error& error) {
       fail(path, ": ", error.what());
     }
   }
 
   EventFitOptions options_;
+  Scale whole_scale_;
   Scale scores_;
+  WordLabels scale_labels_;
+  ActorMap actors_;
 };
 
 }  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -6,6 +6,8 @@
 #include <bayestext/workflow/document_reports.hpp>
 #include <bayestext/workflow/effect_reports.hpp>
 #include <bayestext/workflow/jobs.hpp>
+#include <bayestext/workflow/saved_documents.hpp>
+#include <bayestext/workflow/stance_reports.hpp>
 #include <bayestext/workflow/structure_options.hpp>
 #include <bayestext/workflow/text_model.hpp>
 
@@ -28,18 +30,20 @@ class DocumentFit {
  public:
   DocumentFit(const std::string& command, Documents& documents, DocumentOptions& options,
               const Host& host)
-      : options_(settled(command, documents, options)),
-        job_(command, options.job, values_of(named(documents.files, options, command)),
-             files_read(documents), host),
-        recipe_{.options = options.model, .structural = command == "stm"},
-        inputs_(std::make_shared<DocumentInputs>(options, recipe_.structural, host)) {
-    const Stopwatch watch;
-    job_.once("inputs", *inputs_, [&] { inputs_->read(documents); });
-    job_.summary()["reading_seconds"] = watch.seconds();
-    job_.set_interval(options.interval);
-    report_data(job_, *inputs_, options.drop_duplicates);
-    recipe_.options.topic_guidance = inputs_->topics;
-    recipe_.options.intention_guidance = inputs_->intentions;
+      : DocumentFit(command, documents.files, settled(command, documents, options),
+                    files_read(documents, options), host,
+                    [&](DocumentInputs& inputs) { inputs.read(documents); }) {}
+
+  /// Goes on from an `earlier` fit, with `more` documents.
+  DocumentFit(SavedDocuments& earlier, const Documents& more, const UpdateOptions& update,
+              const Host& host)
+      : DocumentFit(earlier.command(), earlier.files, earlier.options,
+                    {more.files.begin(), more.files.end()}, host,
+                    [&](DocumentInputs& inputs) { earlier.add_to(inputs, more); }) {
+    earlier_ = &earlier;
+    const double kept = static_cast<double>(earlier.corpus.tokens()) /
+                        static_cast<double>(inputs_->corpus().tokens());
+    job_.plan().follow_earlier_fit(earlier.chains(), 1 - kept, update.sweeps);
   }
 
   Result run() {
@@ -73,6 +77,21 @@ class DocumentFit {
   }
 
  private:
+  DocumentFit(const std::string& command, std::vector<std::string>& files, DocumentOptions& options,
+              const InputFiles& read_now, const Host& host, FunctionRef<void(DocumentInputs&)> read)
+      : options_(options),
+        job_(command, options.job, values_of(named(files, options, command)), read_now, host),
+        recipe_{.options = options.model, .structural = command == "stm"},
+        inputs_(std::make_shared<DocumentInputs>(options, recipe_.structural, host)) {
+    const Stopwatch watch;
+    job_.once("inputs", *inputs_, [&] { read(*inputs_); });
+    job_.summary()["reading_seconds"] = watch.seconds();
+    job_.set_interval(options.interval);
+    report_data(job_, *inputs_, options.drop_duplicates);
+    recipe_.options.topic_guidance = inputs_->topics;
+    recipe_.options.intention_guidance = inputs_->intentions;
+  }
+
   /// It reads the number of topics from the recipe.
   template <class Model>
   using Make = FunctionRef<Model(const Corpus&, const ChainOptions&)>;
@@ -96,14 +115,12 @@ class DocumentFit {
     });
   }
 
-  static const DocumentOptions& settled(const std::string& command, const Documents& documents,
-                                        DocumentOptions& options) {
+  static DocumentOptions& settled(const std::string& command, const Documents& documents,
+                                  DocumentOptions& options) {
     require_options_suit(command, options);
     if (options.learn_topics) options.topics = {options.most_topics};
     if (documents.corpus && options.format == "table") options.format = "tokens";
-    if (!std::ranges::contains(document_formats(), options.format))
-      fail("the format is ", io::shown(options.format), "; expected one of ",
-           joined(document_formats()));
+    require_document_format(options.format);
     if (options.topics.empty()) options.topics = {options.model.topics};
     for (const Index topics : options.topics) require_components("the number of topics", topics);
     std::ranges::sort(options.topics);
@@ -112,9 +129,9 @@ class DocumentFit {
     return options;
   }
 
-  [[nodiscard]] InputFiles files_read(const Documents& documents) const {
-    InputFiles files{options_.heldout, options_.vocabulary, options_.seeds, options_.term_features,
-                     options_.stop_words};
+  static InputFiles files_read(const Documents& documents, const DocumentOptions& options) {
+    InputFiles files{options.heldout, options.vocabulary, options.seeds, options.term_features,
+                     options.stop_words};
     // A folder that has the name of a built-in list is not read.
     for (auto& path : std::span(files).subspan(1)) {
       if (path && std::filesystem::is_directory(*path)) path.reset();
@@ -206,6 +223,8 @@ class DocumentFit {
     if (options_.topics.size() > 1)
       inputs_->follow(Lda::placed(inputs_->corpus(), topics + options_.model.intentions));
     DocumentChains<Model> own{chains_of(inputs_->corpus(), make), intervals_for(topics)};
+    for (Index i = 0; earlier_ != nullptr && i < own.chains.size(); ++i)
+      own.chains.models[i].continue_from(earlier_->start(i, inputs_->corpus()), earlier_->sweeps());
     if constexpr (DocumentChains<Model>::structural)
       own.effects.assign(own.chains.size(), EffectDraws(own.chains.models.front().prior()));
     job_.judge_too([&](const PooledFit& fit) {
@@ -304,16 +323,21 @@ class DocumentFit {
     const auto fit = job_.result().fit;
     const std::shared_ptr<const DocumentInputs> inputs = inputs_;
     job_.add_table("documents.tsv", [=](To to) { io::write_documents(to, fit->posterior()); });
-    if (!intervals.empty()) {
-      const auto all = std::make_shared<ShareIntervals>(pooled(std::move(intervals), *fit));
+    const auto all = intervals.empty()
+                         ? nullptr
+                         : std::make_shared<ShareIntervals>(pooled(std::move(intervals), *fit));
+    if (all) {
       job_.add_table("intervals.tsv", [=, interval = options_.interval](To to) {
         io::write_intervals(to, fit->posterior(), *all, interval);
       });
     }
+    const std::vector<Stance> stances = report_stance(job_, all.get(), stance_);
     if (const auto& group = options_.columns.group) {
-      job_.add_table("groups.tsv",
-                     [=](To to) { io::write_groups(to, fit->posterior(), inputs->table.groups); });
+      job_.add_table("groups.tsv", [=](To to) {
+        io::write_groups(to, fit->posterior(), inputs->table.groups, stances);
+      });
       report_groups(job_, *inputs, *group, options_.structure.cluster);
+      report_stance_groups(job_, *inputs, stances, options_.structure.cluster);
     }
     report_seeds(job_, *inputs);
     report_keywords(job_, inputs->topics);
@@ -328,7 +352,7 @@ class DocumentFit {
 
   [[gnu::noinline]] Result finish(DocumentModel fitted) {
     const auto model = job_.result().model = std::make_shared<const TextModel>(
-        std::move(fitted), inputs_->documents.extractor, inputs_->files);
+        std::move(fitted), inputs_->documents.extractor, inputs_->files, stance_);
     if (const OutputFolder* folder = job_.folder()) model->save(*folder / "model.bin");
     return job_.finish();
   }
@@ -338,6 +362,8 @@ class DocumentFit {
   DocumentRecipe recipe_;
   std::shared_ptr<DocumentInputs> inputs_;
   std::vector<TopicTrial> trials_;
+  const SavedDocuments* earlier_ = nullptr;
+  StanceModel stance_;
 };
 
 inline Result fit_documents(const std::string& command, Documents& documents,

@@ -13,6 +13,12 @@
 
 namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
+/// Users' text must not steer the terminal.
+inline std::string one_line(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
+  return text;
+}
+
 inline void report_run(Output& output, const std::vector<Fit>& fits, Index side_by_side,
                        Index threads_each) {
   const Fit& first = fits.front();
@@ -43,10 +49,19 @@ inline void report_run(Output& output, const std::vector<Fit>& fits, Index side_
 }
 
 inline void report_pooled_fit(Output& output, const Convergence& convergence, Index top_words,
-                              double interval) {
+                              double interval, const WordLabels& labels) {
   const auto fit = output.result().fit;
-  output.add_table("components.tsv", [fit, top_words](const io::TableTarget& to) {
-    io::write_components(to, fit->posterior(), top_words);
+  const Index words = fit->posterior().corpus().vocabulary().size();
+  const Index tokens = fit->posterior().corpus().all_tokens();
+  const Index components = fit->posterior().components();
+  // Nearly all rows of so large a table would only repeat the prior.
+  if (top_words == limits::words && words * components > std::max<Index>(2'000'000, tokens)) {
+    top_words = std::max<Index>(std::max<Index>(500'000, tokens / 2) / components, 50);
+    output.note("components.tsv has each component's ", top_words, " likeliest words; --top-words ",
+                words, " writes all.");
+  }
+  output.add_table("components.tsv", [fit, top_words, labels](const io::TableTarget& to) {
+    io::write_components(to, fit->posterior(), top_words, labels);
   });
   output.add_table("shares.tsv", [fit, interval](const io::TableTarget& to) {
     io::write_overall_shares(to, *fit, interval);
@@ -57,7 +72,9 @@ inline void report_pooled_fit(Output& output, const Convergence& convergence, In
     io::write_diagnostics(to, convergence);
   });
   if (fit->modes.size() == 1) return;
-  output.add_table("modes.tsv", [fit](const io::TableTarget& to) { io::write_modes(to, *fit); });
+  output.add_table("modes.tsv", [fit, labels](const io::TableTarget& to) {
+    io::write_modes(to, *fit, 20, labels);
+  });
   output.note(
       "The chains found ", fit->modes.size(),
       " different fits, whose top words are in modes.tsv. The components are those of the best, "
@@ -80,21 +97,19 @@ inline void report_verdict(Output& output, const Convergence& convergence) {
                                      {"verdict", convergence.verdict}};
 }
 
-inline std::vector<std::string> overview_of(const PooledFit& fit) {
+inline std::vector<std::string> overview_of(const PooledFit& fit, const WordLabels& labels) {
   const Posterior& posterior = fit.posterior();
   std::vector<std::string> lines;
   const Eigen::ArrayXd shares = posterior.overall_shares();
   for (Index k = 0; k < posterior.components(); ++k) {
     std::string words;
     for (const auto& [word, probability] : posterior.top_words(k, 10)) {
-      if (words.size() < 70) words += (words.empty() ? "  " : ", ") + io::readable(word);
+      if (words.size() < 70) words += (words.empty() ? "  " : ", ") + io::readable(word, labels);
     }
-    // Users' text must not steer the terminal.
-    std::ranges::replace_if(words, [](unsigned char c) { return c < ' '; }, ' ');
     const std::string stability =
         fit.chains() > 1 ? std::format("  stability {:.2f}", fit.stability[k]) : "";
-    lines.push_back(
-        std::format("{:<14}{:5.1f}%{}{}", posterior.name(k), 100 * shares[k], stability, words));
+    lines.push_back(std::format("{:<14}{:5.1f}%{}{}", posterior.name(k), 100 * shares[k], stability,
+                                one_line(words)));
   }
   return lines;
 }

@@ -21,6 +21,8 @@ struct Host {
   /// Its ranks all make the same call, and share the work.
   Team team = {};
 
+  /// For a job that one process does by itself.
+  [[nodiscard]] Host alone() const { return {on_progress, should_stop, on_message}; }
   [[nodiscard]] bool any(bool value) const { return team.any(value); }
   [[nodiscard]] io::SharedPath file(const io::Path& path) const { return {path, team}; }
   void require_readable(const io::Path& path) const { io::require_readable_by_all(path, team); }

@@ -43,7 +43,10 @@ class Job : public Output {
   }
 
   [[nodiscard]] Index threads() const { return threads_or_all(options_.threads); }
+  [[nodiscard]] bool keeps_checkpoint() const { return folder() != nullptr && options_.checkpoint; }
   [[nodiscard]] Json& report() { return report_; }
+  /// For the words, wherever a person reads them.
+  [[nodiscard]] WordLabels& labels() { return labels_; }
   [[nodiscard]] RunPlan& plan() { return plan_; }
   [[nodiscard]] const RunPlan& plan() const { return plan_; }
 
@@ -158,11 +161,11 @@ class Job : public Output {
     summary()["options"]["start"] = plan_.searches() ? "search" : "random";
     if (const auto total = checkpoint_.sweeps()) summary()["options"]["sweeps"] = *total;
     summary()["notes"] = result().notes;
-    add_file("report.html",
-             result().report = report_page(std::move(report_), summary(), fit, convergence_));
+    add_file("report.html", result().report = report_page(std::move(report_), summary(), fit,
+                                                          convergence_, labels_));
     summary()["total_seconds"] = watch_.seconds();
     host().describe(summary());
-    result().overview = overview_of(fit);
+    result().overview = overview_of(fit, labels_);
     return Output::finish();
   }
 
@@ -175,8 +178,12 @@ class Job : public Output {
     const auto describe = [&](State& state) {
       state("chains", std::span(chains.models));
       state("fits", std::span(fits));
-      [[maybe_unused]] Index place = 0;
-      (state(concat("observers_", place++), std::span(observers)), ...);
+      [[maybe_unused]] auto carry = [&, place = 0](auto& list) mutable {
+        const std::string own = concat("observers_", place++);
+        // An earlier format may lack a list that this run leaves empty.
+        if (!list.empty()) state(own, std::span(list));
+      };
+      (carry(observers), ...);
     };
     const std::optional<Index> total = is_main ? checkpoint_.sweeps() : std::nullopt;
     const auto load = [&, ... blank = total ? observers : ObserverLists()] {
@@ -231,8 +238,11 @@ class Job : public Output {
     static_cast<void>(longest_run());
     stopped_ = asked_to_stop();
     // An earlier checkpoint goes only now that the inputs and options have proved good.
-    if (!std::exchange(begun_, true)) checkpoint_.save();
+    const bool first = !std::exchange(begun_, true);
+    if (first && !plan_.is_update()) checkpoint_.save();
     load();
+    // An update could not start again without its chains.
+    if (first && plan_.is_update()) checkpoint_.save();
     advance(progress.sweep);
     for (Index slice = 1; !progress.finished();) {
       const Stopwatch watch;
@@ -254,10 +264,11 @@ class Job : public Output {
   }
 
   [[gnu::noinline]] void pool_and_judge(std::vector<Fit> fits) {
-    const auto fit = result().fit = std::make_shared<const PooledFit>(pool(std::move(fits)));
+    const auto fit = result().fit = std::make_shared<const PooledFit>(
+        pool(std::move(fits), plan_.is_update() ? std::optional<Index>(0) : std::nullopt));
     convergence_ = assess_convergence(*fit, published_(*fit), result().finished);
     published_ = {};
-    report_pooled_fit(*this, convergence_, options_.top_words, interval_);
+    report_pooled_fit(*this, convergence_, options_.top_words, interval_, labels_);
   }
 
   static Json as_json(const OptionValues& all) {
@@ -286,6 +297,7 @@ class Job : public Output {
   bool begun_ = options_.resume;
   bool stopped_ = false;
   Json report_ = Json::object();
+  WordLabels labels_;
   Convergence convergence_;
 };
 

@@ -31,7 +31,16 @@ struct ResumeOptions {
 BAYESTEXT_API Result resume(const std::string& folder, const ResumeOptions& options = {},
                             const Host& host = {});
 
+/// Adds documents to the finished fit in `folder`, or files of events to a fit of events, and goes
+/// on from its state with the same components. It runs in one process.
+BAYESTEXT_API Result update(const std::string& folder, const Documents& more,
+                            const UpdateOptions& options, const Host& host = {});
+
+/// Makes more dyads' curves from the finished fit of events in `folder`.
+BAYESTEXT_API Result curves(const std::string& folder, const DyadOptions& options);
+
 /// Applies a saved LDA, STM or JTI to new documents. `model` is its file, or the folder of its fit.
+/// With the folder of a fit of events, it scores files of events.
 BAYESTEXT_API Result infer(const std::string& model, const Documents& documents,
                            const InferOptions& options = {});
 

@@ -5,6 +5,7 @@
 #include <bayestext/workflow/option_list.hpp>
 #include <bayestext/workflow/options.hpp>
 
+#include <ranges>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -38,6 +39,15 @@ inline std::vector<std::string> document_formats() {
   return {"table", "mallet", "tokens", "uci", "ldac", "mm"};
 }
 
+inline void require_document_format(const std::string& format) {
+  if (!std::ranges::contains(document_formats(), format))
+    fail("the format is ", io::shown(format), "; expected one of ", joined(document_formats()));
+}
+
+inline std::vector<std::string> event_formats() {
+  return {"table", "acl", "icews", "gdelt", "keds", "polecat"};
+}
+
 inline void add_job(OptionList& list, JobOptions& job, const char* sweeps_help,
                     const char* chains_help =
                         "Independent runs, which show what depends on the seed (default: 4)") {
@@ -50,8 +60,9 @@ inline void add_job(OptionList& list, JobOptions& job, const char* sweeps_help,
   list.add("thin", job.thin, "Average one sweep in this many (default: by the run's length)");
   list.add("threads", job.threads, threads_help);
   list.add("seed", job.seed, seed_help);
-  list.word_limit("top-words", job.top_words,
-                  "Rows for each component in components.tsv (default: all)");
+  list.word_limit(
+      "top-words", job.top_words,
+      "Rows for each component in components.tsv (default: all, unless that is millions)");
   list.add("checkpoint-every", job.checkpoint_seconds,
            "Seconds between saves (default: 30, or more if saving is slow)");
   list.flag("no-checkpoint", job.checkpoint, "Save nothing to resume from", false);
@@ -203,8 +214,7 @@ inline OptionList named(std::vector<std::string>& files, EventFitOptions& option
   add_job(list, options.job,
           "Of each chain, warm-up included (default: until the verdict is good, or 900 and up)",
           "Independent runs to pool (default: 16, or 4 with --sweeps or above 100000 events)");
-  list.choice("format", options.file.format, {"table", "acl", "icews", "gdelt", "keds", "polecat"},
-              format_help);
+  list.choice("format", options.file.format, event_formats(), format_help);
   add_encoding(list, options.file.read.encoding);
   list.flag("header", options.file.header, header_help);
   list.add("heldout", options.heldout, heldout_help);
@@ -239,11 +249,18 @@ inline OptionList named(std::vector<std::string>& files, EventFitOptions& option
   list.add("min-dyad-events", options.filter.min_dyad_events, "Drop dyads with fewer events");
   list.add("min-word-count", options.filter.min_word_count, "Drop words that occur less often");
   list.group = "Curves and evaluations";
-  list.add("scale", options.scale, "Scores of words, with the columns word and score");
-  list.add("dyad", options.dyads, "SOURCE:TARGET to draw frame curves for (default: the busiest)");
+  list.add("scale", options.scale,
+           "Scores of words, with the columns word, score and perhaps label; conflict is below 0");
+  list.choice("code-names", options.code_names, {"auto", "cameo", "weis", "none"},
+              "Built-in labels for event codes");
+  list.add("dyad", options.dyads, "SOURCE:TARGET to make every curve for (default: the busiest)");
   list.add("forecast", options.forecast, "Steps to extend the curves by");
   list.add("interval", options.interval, "Probability within the curves' intervals");
-  list.add("curve-memory", options.curve_megabytes, "Megabytes for the curves' draws");
+  list.add("curve-memory", options.curve_megabytes,
+           "Megabytes for the curves' draws (default: 4 to 120, by size)");
+  list.add(
+      "curve-rows", options.curve_rows,
+      "Room in curves.tsv for dyads that are not asked for (default: 3 for each event, or 250000)");
   list.add("backtest", options.backtest, "Forecast each of this many last steps from its past");
   list.add("disputes", options.disputes,
            "With the columns source, target, start, end and hostility; or MID's dyads");
@@ -257,10 +274,12 @@ inline OptionList named(std::vector<std::string>& files, EventFitOptions& option
 inline OptionList named(std::string& model, std::vector<std::string>& files,
                         InferOptions& options) {
   OptionList list;
-  add_argument(list, "model", model, "A folder from lda, stm or jti, or its model.bin");
-  add_argument(list, "files", files, "New documents");
+  add_argument(list, "model", model, "The --out of a fit, or its model.bin");
+  add_argument(list, "files", files, "New documents or events");
   add_output(list, options.out, options.overwrite);
-  list.choice("format", options.format, document_formats(), "Default: as in training");
+  std::vector formats = document_formats();
+  formats.append_range(event_formats() | std::views::drop(1));
+  list.choice("format", options.format, formats, "Default: as in training");
   list.add("vocab", options.vocabulary, "Likewise");
   list.add("id-column", options.id_column, "Likewise");
   list.add("text-column", options.text_column, "Likewise");
@@ -270,6 +289,32 @@ inline OptionList named(std::string& model, std::vector<std::string>& files,
   list.add("sweeps", options.inference.sweeps, "For each document; the second half is averaged");
   list.add("threads", options.inference.threads, threads_help);
   list.add("seed", options.inference.seed, seed_help);
+  return list;
+}
+
+inline OptionList named(std::string& folder, std::vector<std::string>& files,
+                        UpdateOptions& options) {
+  OptionList list;
+  add_argument(list, "fit", folder, "The --out of events, lda, stm or jti");
+  add_argument(list, "files", files, "New events or documents, laid out as the fit's were");
+  add_output(list, options.out, options.overwrite);
+  list.add("sweeps", options.sweeps, "Default: a sixteenth of a new fit's, or more if much is new");
+  list.add("until", options.until, "Last day of events to take");
+  list.add("threads", options.threads, "Default: as in the fit");
+  list.add("encoding", options.encoding, "Likewise");
+  list.add("date-format", options.date_format, "Likewise");
+  return list;
+}
+
+inline OptionList named(std::string& folder, DyadOptions& options) {
+  OptionList list;
+  add_argument(list, "fit", folder, "The --out of events");
+  list.add("dyad", options.dyads, "SOURCE:TARGET").required = true;
+  add_output(list, options.out, options.overwrite);
+  list.add("forecast", options.forecast, "Steps to extend the curves by (default: as in the fit)");
+  list.add("interval", options.interval,
+           "Probability within the intervals (default: as in the fit)");
+  list.add("threads", options.threads, threads_help);
   return list;
 }
 

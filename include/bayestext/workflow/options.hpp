@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bayestext/documents/inferrer.hpp>
+#include <bayestext/events/code_names.hpp>
 #include <bayestext/events/simulation.hpp>
 #include <bayestext/io/read_documents.hpp>
 #include <bayestext/io/read_events.hpp>
@@ -27,7 +28,8 @@ struct JobOptions {
   std::optional<Index> chains = {};
   std::uint64_t seed = 1;
   Index threads = 0;
-  /// Rows for each component in the table of components.
+  /// Rows for each component in the table of components. Default: all, unless that is millions in
+  /// all.
   Index top_words = limits::words;
   /// Default: 30, or more if saving is slow.
   std::optional<double> checkpoint_seconds = {};
@@ -140,11 +142,38 @@ struct EventFitOptions {
   std::vector<std::string> dyads = {};
   Index forecast = 0;
   double interval = 0.9;
-  double curve_megabytes = 1024;
+  /// For the draws that curves come from. Default: 1 for each 1,000 events, from 4 to 120.
+  std::optional<double> curve_megabytes = {};
   /// Forecasts each of this many last steps from its past.
   std::optional<Index> backtest = {};
   std::optional<std::string> disputes = {};
   std::optional<Date> disputes_since = {}, disputes_until = {};
+  /// As in `CurveChoice`.
+  std::optional<Index> curve_rows = {};
+  CodeNames code_names = CodeNames::automatic;
+};
+
+/// Each of the optional ones is as in the fit, unless it is given.
+struct DyadOptions {
+  /// Each is SOURCE:TARGET.
+  std::vector<std::string> dyads = {};
+  std::string out = {};
+  bool overwrite = false;
+  std::optional<Index> forecast = {};
+  std::optional<double> interval = {};
+  Index threads = 0;
+};
+
+struct UpdateOptions {
+  std::string out = {};
+  bool overwrite = false;
+  /// Default: a sixteenth of a new fit's, or more if much is new.
+  std::optional<Index> sweeps = {};
+  /// The last day of events to take.
+  std::optional<Date> until = {};
+  /// Each is as in the fit, unless it is given.
+  std::optional<Index> threads = {};
+  std::optional<std::string> encoding = {}, date_format = {};
 };
 
 struct InferOptions {

@@ -6,6 +6,7 @@
 #include <bayestext/workflow/command.hpp>
 #include <bayestext/workflow/output_folder.hpp>
 
+#include <filesystem>
 #include <functional>
 #include <iomanip>
 #include <optional>
@@ -15,6 +16,12 @@
 #include <vector>
 
 namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
+
+/// For the folder of a job that reads a fit.
+inline void require_no_fit_in(const std::string& out) {
+  if (!out.empty() && std::filesystem::exists(io::Path(out) / "components.tsv"))
+    fail(out, " holds a fit, whose files would be replaced; expected another --out");
+}
 
 /// Collects a job's result, and writes it to its folder if it has one.
 class Output {

@@ -58,6 +58,10 @@ inline std::vector<std::string> fit_files(const std::string& command, const Json
     add_if(options.contains("content-column") || options.contains("drifting-words"),
            "varying_words.tsv");
     add_if(command == "stm", "correlations.tsv");
+    const bool named = options.contains("seeds") || options.contains("label-column") ||
+                       options.contains("intention-names");
+    add_if(recent && jti && named, "stance.tsv");
+    add_if(recent && jti && named && options.contains("group-column"), "stance_groups.tsv");
     add_if(option("topics").is_array(), "topics.tsv");
   }
   return names;
@@ -67,6 +71,7 @@ inline std::vector<std::string> fit_files(const std::string& command, const Json
 inline std::vector<std::string> result_files(const std::string& command, const Json& options) {
   if (result_kind(command) == "fit") return fit_files(command, options);
   if (command == "infer") return {"summary.json", "documents.tsv", "unknown.tsv"};
+  if (command == "curves") return {"summary.json", "curves.tsv"};
   if (command == "match") return {"summary.json", "matches.tsv", "conflicts.tsv"};
   const bool events = options.value("model", "") == "events";
   return {events ? "events.tsv" : "texts.tsv", events ? "true_contexts.tsv" : "true_documents.tsv",

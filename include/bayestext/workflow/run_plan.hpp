@@ -36,9 +36,26 @@ class RunPlan {
   [[nodiscard]] Index chains() const { return chains_; }
   [[nodiscard]] bool searches() const { return searches_; }
 
+  [[nodiscard]] bool is_update() const { return update_.has_value(); }
+
+  /// For `chains` that go on from an earlier fit, after that share of the tokens has been added.
+  void follow_earlier_fit(Index chains, double new_share, std::optional<Index> sweeps) {
+    chains_ = chains;
+    searches_ = open_ended_ = false;
+    settled_ = true;
+    const Index whole = given_.sweeps.value_or(2 * half());
+    const auto usual =
+        static_cast<Index>(static_cast<double>(whole) * std::clamp(2 * new_share, 1.0 / 16, 1.0));
+    const Index total = sweeps.value_or(std::max(usual, std::min<Index>(whole, 40)));
+    update_ = {total, sweeps || 2 * total > whole ? total / 2 : total / 4};
+  }
+
   /// Up to where the run is first judged.
   [[nodiscard]] RunOptions run_options() const {
     const Start start = searches_ ? Start::search : Start::random;
+    if (const auto& own = update_)
+      return {own->first, own->second, std::clamp<Index>((own->first - own->second) / 24, 1, 2),
+              start};
     if (given_.sweeps) return {*given_.sweeps, given_.warmup, given_.thin, start};
     // The default of formats 1 to 3.
     if (!open_ended_)
@@ -82,6 +99,7 @@ class RunPlan {
     state("chains", chains_);
     state("searches", searches_);
     state("open_ended", open_ended_);
+    if (state.format() >= 6) state("update", update_);
     require_between("the number of chains", chains_, 1, limits::chains);
     if (state.loading()) settled_ = true;
   }
@@ -106,7 +124,8 @@ class RunPlan {
   Index chains_ = 1;
   bool searches_;
   bool open_ended_;
-  bool settled_ = false;  // By an earlier process.
+  std::optional<std::pair<Index, Index>> update_;  // Its sweeps, and those of warm-up.
+  bool settled_ = false;                           // By an earlier process.
 };
 
 }  // namespace bayestext::inline BAYESTEXT_WIDTH::workflow

@@ -1,76 +1,11 @@
-// The sections that every fit has.
+// How far a fit can be trusted, and how it was made.
 
-function heading() {
-  const {summary} = data;
-  const title = {
-    events: 'International events',
-    jti: 'Topics and intentions',
-    lda: 'Topics',
-    stm: 'Topics and their structure',
-    pixels: 'Bars in a grid of pixels'
-  }[summary.command];
-  document.title = title;
-  const events = summary.command === 'events';
-  const facts = [
-    [events ? 'events' : 'tokens', summary.tokens],
-    events ? ['dyads', summary.dyads] : ['documents', summary.contexts],
-    ['distinct words', summary.vocabulary],
-    [events ? 'frames' : 'components', summary.components],
-    [summary.chains > 1 ? 'chains' : 'chain', summary.chains],
-    ['sweeps', summary.sweeps],
-  ];
-  return html(
-      'header', {}, html('h1', {}, title),
-      html(
-          'div', {class: 'facts'},
-          facts.map(([name, value]) => html('div', {}, html('b', {}, number(value)), name))));
-}
-
-function verdictSection() {
-  const {convergence, finished, notes} = data.summary;
-  const title = (finished ? '' : 'Stopped early. ') +
-      (convergence.converged ? 'Another seed would give the same results' : 'What you can rely on');
-  return html(
-      'section', {id: 'verdict'},
-      html(
-          'div', {class: convergence.converged && finished ? 'verdict good' : 'verdict'},
-          html('h3', {}, title), convergence.verdict.map((line) => html('p', {}, line))),
-      html('ul', {class: 'hint'}, notes.map((note) => html('li', {}, note))));
-}
-
-function componentCard({name, kind, share, stability, stable, words}) {
-  const tint = kind === 'intention' ? '#f7dfb0' : '#cfe5f3';
-  const rows = words.map(([word, probability]) => {
-    const end = 100 * probability / (words[0][1] || 1);
-    const style = `background: linear-gradient(to right, ${tint} ${end}%, transparent ${end}%)`;
-    return html('div', {class: 'word', style, title: `probability ${probability}`}, word);
-  });
-  const mark = stability !== null &&
-      html('p', {class: stable ? 'stability' : 'stability low'},
-           `${stable ? 'stable' : 'depends on the seed'}: ${stability.toFixed(2)}`);
-  return html(
-      'div', {class: 'card'}, html('h3', {}, html('span', {}, percent(share)), name), mark, rows);
-}
-
-function componentSection() {
-  const rank = (c) => c.share + (c.kind === 'intention' ? 1 : 0);
-  const waiting = [...data.components].sort((a, b) => rank(b) - rank(a));
-  const cards = html('div', {class: 'cards'});
-  const more = html('button', {}, 'Show more');
-  more.onclick = () => {
-    cards.append(...waiting.splice(0, 200).map(componentCard));
-    more.hidden = waiting.length === 0;
-  };
-  more.onclick();
+function diagnosticSection() {
+  const {convergence, notes} = data.summary;
   return section(
-      'components', data.events ? 'Frames' : 'Components',
-      hint(
-          'Each with its share of all tokens and its most probable words. A bar shows a word\'s ' +
-          'probability beside the first.' +
-          (data.summary.chains > 1 ?
-               ' Its stability is the share of the other chains that found it too.' :
-               '')),
-      cards, more);
+      'diagnostics', 'Diagnostics', convergence.verdict.map((line) => html('p', {}, line)),
+      html('h3', {}, 'What was read and done'),
+      html('ul', {class: 'hint'}, notes.map((note) => html('li', {}, note))));
 }
 
 function comparisonSection() {
