@@ -79,9 +79,9 @@ TEST_CASE("the busiest dyads get curves where not all fit") {
     return std::ranges::count_if(choose_curves(events, choice), kind);
   };
   CHECK(count({2, true}, &WantedCurves::frames) == 10);
-  CHECK(count({.frames = 2, .has_scale = true, .rows = 200}, &WantedCurves::score) == 10);
+  CHECK(count({.frames = 2, .has_scale = true, .rows = 600}, &WantedCurves::score) == 10);
   const std::vector<WantedCurves> few =
-      choose_curves(events, {.frames = 2, .has_scale = true, .dyads = {{"A0", "B"}}, .rows = 160});
+      choose_curves(events, {.frames = 2, .has_scale = true, .dyads = {{"A0", "B"}}, .rows = 120});
   REQUIRE(few.size() == 3);
   CHECK((few[0].frames && few[1].series == 8 && !few[1].rate && few[2].rate && !few[2].frames));
 }

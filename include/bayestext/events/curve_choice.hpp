@@ -26,7 +26,7 @@ struct CurveChoice {
   std::vector<Dyad> dyads = {};
   /// Steps past the end of the data.
   Index forecast = 0;
-  /// Steps of curves that nobody asked for. Default: 3 for each event, from 250,000 to 3 million.
+  /// For curves that nobody asked for; a row is one step of one curve.
   std::optional<Index> rows = {};
 };
 
@@ -37,23 +37,21 @@ inline Index require_forecast(const EventCorpus& events, Index steps) {
                          std::clamp<Index>(to_last_date, 0, limits::steps));
 }
 
-/// Every dyad gets a score if those fit the rows. Otherwise the busiest do, within a quarter of
-/// them. The busiest dyads' rates get another quarter, and so do their frames. The result is in the
-/// order of the series.
+/// The busiest dyads get a score, a rate and frames, with a third of the rows for each kind. By
+/// default that is 80,000, and every dyad gets a score if that takes at most 3 rows for each event
+/// or 250,000 in all. The result is in the order of the series.
 inline std::vector<WantedCurves> choose_curves(const EventCorpus& events,
                                                const CurveChoice& choice) {
   const Index steps = events.panel().steps() + require_forecast(events, choice.forecast);
-  const Index rows = require_at_least(
-      "the rows for curves",
-      choice.rows.value_or(std::clamp<Index>(3 * events.corpus.all_tokens(), 250'000, 3'000'000)),
-      0);
+  const Index rows = require_at_least("the rows for curves", choice.rows.value_or(240'000), 0);
+  const Index for_all = choice.rows ? 0 : std::max<Index>(3 * events.corpus.all_tokens(), 250'000);
   const Index dyads = std::ssize(events.dyads);
-  const auto in_a_quarter = [&](Index curves) {
-    return std::max<Index>(rows / 4 / (curves * steps), choice.dyads.empty() ? 1 : 0);
+  const auto in_a_third = [&](Index curves) {
+    return std::max<Index>(rows / 3 / (curves * steps), choice.dyads.empty() ? 1 : 0);
   };
-  const Index scores = 2 * dyads * steps <= rows ? dyads : in_a_quarter(2);
-  const Index rates = in_a_quarter(4);
-  const Index frames = choice.dyads.empty() ? in_a_quarter(2 * choice.frames) : 0;
+  const Index scores = 2 * dyads * steps <= for_all ? dyads : in_a_third(2);
+  const Index rates = in_a_third(4);
+  const Index frames = choice.dyads.empty() ? in_a_third(2 * choice.frames) : 0;
   std::vector<WantedCurves> wanted(dyads);
   for (Index rank = 0; const Index series : events.busiest_series()) {
     wanted[series] = {series, choice.has_scale && rank < scores, rank < rates, rank < frames};

@@ -3,7 +3,7 @@
 #include <bayestext/math/rows.hpp>
 
 #include <algorithm>
-#include <cmath>
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <utility>
@@ -19,7 +19,7 @@ class PackedLogits {
     return (contexts + series) * (components + 1);
   }
 
-  explicit PackedLogits(Index components) : reached_(1, components) {}
+  explicit PackedLogits(Index components) : reached_(1, components), levels_(1, components) {}
 
   /// Writes the series' next row, and moves `out` past it.
   void pack(std::span<const float> row, std::int8_t*& out) {
@@ -35,27 +35,46 @@ class PackedLogits {
   }
 
  private:
-  /// A level's size is a power of two in eighths.
-  static float level_of(std::int8_t code) { return std::exp2(static_cast<float>(code) / 8); }
+  /// A level's size is a float with three bits of fraction, and its code counts from that of 1.
+  static constexpr std::int32_t code_of_one = 127 * 8;
+  static float size_of(std::int8_t code) {
+    return std::bit_cast<float>((code + code_of_one) << 20);
+  }
 
   void pack_difference(std::span<const float> row, std::int8_t*& out) {
-    const auto difference = as_array(row) - as_array(reached_[0]);
-    const float eighths =
-        std::ceil(8 * std::log2(std::max(difference.abs().maxCoeff() / 127, 2e-5F)));
-    out[0] = static_cast<std::int8_t>(std::min(eighths, 127.F));
-    as_array(std::span(out + 1, row.size())) =
-        (difference / level_of(out[0])).rint().max(-127).min(127).cast<std::int8_t>();
-    const std::int8_t* written = out;
-    add_difference(written);
-    out += 1 + row.size();
+    const auto difference = [&](Index v) { return simd::load(row, v) - reached_.load(0, v); };
+    simd::Floats largest{};
+    for (Index v = 0; v < reached_.vectors(); ++v)
+      largest = simd::max(largest, simd::abs(difference(v)));
+    const float least = std::clamp(simd::largest(largest) / 127, 2e-5F, 1e4F);
+    const auto code =
+        static_cast<std::int8_t>((std::bit_cast<std::int32_t>(least) >> 20) + 1 - code_of_one);
+    for (Index v = 0; v < reached_.vectors(); ++v) {
+      const simd::Floats exact =
+          simd::min(simd::max(difference(v) / size_of(code), simd::all(-127.F)), simd::all(127.F));
+      levels_.store(0, v, simd::to_ints(exact + 128.5F) - 128);
+    }
+    *out++ = code;
+    out = std::ranges::transform(levels_[0], out, [](Count level) {
+            return static_cast<std::int8_t>(level);
+          }).out;
+    add_levels(code);
   }
 
   void add_difference(const std::int8_t*& in) {
-    const float level = level_of(*in++);
-    for (float& value : reached_[0]) value += level * static_cast<float>(*in++);
+    std::copy_n(in + 1, levels_.columns(), levels_.padded(0));
+    add_levels(*in);
+    in += 1 + levels_.columns();
+  }
+
+  void add_levels(std::int8_t code) {
+    for (Index v = 0; v < reached_.vectors(); ++v)
+      reached_.store(0, v,
+                     reached_.load(0, v) + (size_of(code) * simd::to_floats(levels_.load(0, v))));
   }
 
   Rows<float> reached_;
+  Rows<Count> levels_;
   bool first_ = true;
 };
 

@@ -16,7 +16,7 @@ namespace bayestext::inline BAYESTEXT_WIDTH {
 /// pairs by their fit.
 class RateFilter {
  public:
-  /// Takes in the last 200 steps of `past`, since earlier ones change little.
+  /// Takes in the last 100 steps of `past`, since earlier ones change little.
   explicit RateFilter(std::span<const StepCount> past, const RatePrior& prior = {})
       : mean_(Values::Constant(prior.first_level.mean)),
         variance_(Values::Constant(prior.first_level.variance)) {
@@ -31,7 +31,7 @@ class RateFilter {
       noise_[i] = variance_at(prior.log_noise_sd, noise);
       log_weights_[i] = -((walk * walk) + (noise * noise)) / 2;
     }
-    for (const StepCount& count : past.last(std::min<std::size_t>(past.size(), 200)))
+    for (const StepCount& count : past.last(std::min<std::size_t>(past.size(), 100)))
       observe(count);
   }
 

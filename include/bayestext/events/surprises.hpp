@@ -101,8 +101,17 @@ inline void judge_mix(DyadSurprise& surprise, Index series, const NewWords& news
     seen += logs[word] / count;
     ++excess[word];
   }
-  surprise.mix =
+  const double deviations =
       (mean - seen) / std::sqrt(std::max(mean_square - (mean * mean), 0.0) + (within / count));
+  // A few rare words are no great surprise. This is Wilson and Hilferty's allowance for skew.
+  const Eigen::ArrayXd gaps = mean - logs.cast<double>().array();
+  const auto moment = [&](int power) {
+    return (forecast.cast<double>().array() * gaps.pow(power)).sum();
+  };
+  const double skew =
+      std::clamp(moment(3) / std::pow(moment(2) + 1e-6, 1.5) / std::sqrt(count), 0.01, 2.0);
+  surprise.mix =
+      (6 / skew * (std::cbrt(std::max(1 + (skew * deviations / 2), 0.0)) - 1)) + (skew / 6);
   surprise.word = vocabulary[highest(excess, 1).front()];
 }
 

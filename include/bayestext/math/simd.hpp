@@ -164,6 +164,9 @@ V keep_within(Index size, Index v, V values) {
 
 inline Floats to_floats(Ints values) { return __builtin_convertvector(values, Floats); }
 
+/// It rounds toward zero.
+inline Ints to_ints(Floats values) { return __builtin_convertvector(values, Ints); }
+
 /// Vector number `v` of a row of counts, as real numbers.
 template <class Real>
 Vector<Real> load_as(std::span<const Count> row, Index v) {

@@ -203,7 +203,8 @@ class Admixture {
 
   /// log p(words, assignments, the prior's latent variables | hyperparameters).
   [[nodiscard, gnu::noinline]] double log_joint() const {
-    const double contexts = sum_contexts([&](Index c) { return prior_.log_prob(context(c)); });
+    const double contexts = sum_ranges(
+        [&](Range own) { return log_prob_of_contexts(prior_, assignments_.contexts(), own); });
     return log_prob_of_words() + contexts + log_density_of(prior_);
   }
 
@@ -399,11 +400,17 @@ class Admixture {
 
   template <class Term>
   [[nodiscard]] double sum_contexts(const Term& term) const {
-    return sum_blocks(&corpus(), std::ssize(blocks_), threads(), 1,
-                      [&](Index b, Eigen::ArrayXd& sum) {
-                        for (Index c = blocks_[b].contexts.begin; c < blocks_[b].contexts.end; ++c)
-                          sum[0] += term(c);
-                      })[0];
+    return sum_ranges([&](Range own) {
+      double sum = 0;
+      for (Index c = own.begin; c < own.end; ++c) sum += term(c);
+      return sum;
+    });
+  }
+
+  [[nodiscard]] double sum_ranges(FunctionRef<double(Range)> term) const {
+    return sum_blocks(
+        &corpus(), std::ssize(blocks_), threads(), 1,
+        [&](Index b, Eigen::ArrayXd& sum) { sum[0] += term(blocks_[b].contexts); })[0];
   }
 
   Prior prior_;

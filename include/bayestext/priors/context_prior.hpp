@@ -162,6 +162,14 @@ void shares_of(const Prior& prior, const Context& context, std::span<float> out)
   normalise(out);
 }
 
+/// The sum of `log_prob` over a run of contexts. A prior may overload it with a quicker one.
+template <ContextPrior Prior>
+double log_prob_of_contexts(const Prior& prior, const Contexts& contexts, Range own) {
+  double sum = 0;
+  for (Index c = own.begin; c < own.end; ++c) sum += prior.log_prob(contexts[c]);
+  return sum;
+}
+
 /// A draw of the context's shares, given the sampler's state.
 template <ContextPrior Prior>
 void draw_shares_of(const Prior& prior, const Context& context, Rng& rng, std::span<float> out) {

@@ -8,6 +8,8 @@
 
 #include <Eigen/Core>
 
+#include <algorithm>
+#include <array>
 #include <optional>
 #include <span>
 #include <string>
@@ -199,5 +201,34 @@ class LogisticNormal {
   Acceptance acceptance_;
   Acceptance rescale_acceptance_;
 };
+
+/// In short loops over many contexts, whose turns overlap. One context's steps all wait on each
+/// other.
+template <MeanProcess Mean, EtaStep Step>
+double log_prob_of_contexts(const LogisticNormal<Mean, Step>& prior, const Contexts& contexts,
+                            Range own) {
+  constexpr Index run = 64;
+  std::array<float, run> peaks{};
+  std::array<float, run> logs{};
+  double sum = 0;
+  for (Index first = own.begin; first < own.end; first += run) {
+    const Index size = std::min(run, own.end - first);
+    for (Index i = 0; i < size; ++i) peaks[i] = largest_of(prior.eta(first + i));
+    logs.fill(1);
+    for (Index i = 0; i < size; ++i)
+      logs[i] = sum_exponentials(prior.eta(first + i), peaks[i], [](auto, auto) {});
+    for (Index v = 0; v < run / simd::width; ++v)
+      simd::store(logs.data(), v, simd::log(simd::load(logs.data(), v)));
+    simd::Floats terms{};
+    for (Index i = 0; i < size; ++i) {
+      const std::span<const Count> counts = contexts[first + i].counts;
+      for (Index v = 0; v < simd::vectors_for(prior.components()); ++v)
+        terms += simd::load_as<float>(counts, v) *
+                 (simd::load(prior.eta(first + i).data(), v) - peaks[i] - logs[i]);
+    }
+    sum += simd::sum(terms);
+  }
+  return sum;
+}
 
 }  // namespace bayestext::inline BAYESTEXT_WIDTH

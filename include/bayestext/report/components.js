@@ -8,9 +8,9 @@ const rankedTerms =
 const usualLambda = 0.6;
 const componentsName = data.events ? 'frames' : 'topics';
 
-// Intentions first, and then by size.
+// Intentions first, in their own order, and then by size.
 const componentOrder = data.components.map((_, k) => k).sort((a, b) => {
-  const rank = ({share, kind}) => share + (kind === 'intention' ? 1 : 0);
+  const rank = ({share, kind}) => kind === 'intention' ? 2 : share;
   return rank(data.components[b]) - rank(data.components[a]);
 });
 
@@ -21,7 +21,7 @@ componentOrder.forEach((k, rank) => {
   component.colour = rank < 6 ?
       colour(rank) :
       `hsl(${Math.round(rank * 137.5) % 360}, 55%, ${[32, 44, 54][rank % 3]}%)`;
-  component.title = `${component.name}: ${words.join(', ')}`;
+  component.title = `${component.name} (${words.join(', ')})`;
 });
 
 const swatch = (component) =>

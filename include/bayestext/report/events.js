@@ -106,7 +106,7 @@ class DyadPanels {
 
   addFrame({component, share, curve, means}) {
     const {title, colour: stroke} = data.components[component];
-    const name = `${percent(share)} ${title}`;
+    const name = `${percent(share)}: ${title}`;
     if (curve) return this.addCurve(name, 70, curveOf(curve), stroke);
     const shares = unpack(means);
     return this.add(name, 70, this.shown(shares, this.observed))

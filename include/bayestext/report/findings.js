@@ -46,7 +46,7 @@ function largestComponents() {
       componentOrder.map((k) => data.components[k]).filter(({kind}) => kind !== 'intention');
   return listOf(
       `The largest ${componentsName}`,
-      largest.slice(0, 5).map((own) => [titleOf(own), ` (${percent(own.share)})`]));
+      largest.slice(0, 5).map((own) => [titleOf(own), `: ${percent(own.share)}`]));
 }
 
 function clearestEffects() {
@@ -60,7 +60,7 @@ function clearestEffects() {
       clear.slice(0, 5).map(({title, value, k}) => {
         const [mean, lower, upper] = value.map((share) => signed(100 * share, 1));
         return [
-          titleOf(data.components[k]), ` is ${mean} points (${lower} to ${upper}) for ${title}`
+          titleOf(data.components[k]), `: ${mean} points (${lower} to ${upper}) for ${title}`
         ];
       }));
 }
@@ -112,10 +112,8 @@ function findingSection() {
   return html(
       'section', {id: 'findings'}, verdictLine(),
       html(
-          'div', {class: 'halves'},
-          listOf(
-              'What the new events held that the earlier fit did not expect',
-              data.summary.news?.surprises ?? []),
+          'div', {class: 'columns'},
+          listOf('What surprised the earlier fit', data.summary.news?.surprises?.slice(0, 5) ?? []),
           conflictPeaks(), stanceFindings(), clearestEffects(), largestTrends(),
           !data.pixels && largestComponents()));
 }

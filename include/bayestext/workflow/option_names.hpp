@@ -258,9 +258,9 @@ inline OptionList named(std::vector<std::string>& files, EventFitOptions& option
   list.add("interval", options.interval, "Probability within the curves' intervals");
   list.add("curve-memory", options.curve_megabytes,
            "Megabytes for the curves' draws (default: 4 to 120, by size)");
-  list.add(
-      "curve-rows", options.curve_rows,
-      "Room in curves.tsv for dyads that are not asked for (default: 3 for each event, or 250000)");
+  list.add("curve-rows", options.curve_rows,
+           "Room in curves.tsv for dyads that are not asked for (default: 240000, and more if "
+           "every score then fits)");
   list.add("backtest", options.backtest, "Forecast each of this many last steps from its past");
   list.add("disputes", options.disputes,
            "With the columns source, target, start, end and hostility; or MID's dyads");
@@ -298,7 +298,7 @@ inline OptionList named(std::string& folder, std::vector<std::string>& files,
   add_argument(list, "fit", folder, "The --out of events, lda, stm or jti");
   add_argument(list, "files", files, "New events or documents, laid out as the fit's were");
   add_output(list, options.out, options.overwrite);
-  list.add("sweeps", options.sweeps, "Default: a sixteenth of a new fit's, or more if much is new");
+  list.add("sweeps", options.sweeps, "Default: a twentieth of a new fit's, or more if much is new");
   list.add("until", options.until, "Last day of events to take");
   list.add("threads", options.threads, "Default: as in the fit");
   list.add("encoding", options.encoding, "Likewise");

@@ -167,7 +167,7 @@ struct DyadOptions {
 struct UpdateOptions {
   std::string out = {};
   bool overwrite = false;
-  /// Default: a sixteenth of a new fit's, or more if much is new.
+  /// Default: a twentieth of a new fit's, or more if much is new.
   std::optional<Index> sweeps = {};
   /// The last day of events to take.
   std::optional<Date> until = {};

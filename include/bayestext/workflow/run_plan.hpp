@@ -45,9 +45,9 @@ class RunPlan {
     settled_ = true;
     const Index whole = given_.sweeps.value_or(2 * half());
     const auto usual =
-        static_cast<Index>(static_cast<double>(whole) * std::clamp(2 * new_share, 1.0 / 16, 1.0));
+        static_cast<Index>(static_cast<double>(whole) * std::clamp(2 * new_share, 1.0 / 20, 1.0));
     const Index total = sweeps.value_or(std::max(usual, std::min<Index>(whole, 40)));
-    update_ = {total, sweeps || 2 * total > whole ? total / 2 : total / 4};
+    update_ = {total, sweeps || 2 * total > whole ? total / 2 : total / 5};
   }
 
   /// Up to where the run is first judged.
