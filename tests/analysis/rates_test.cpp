@@ -16,7 +16,7 @@ RateChains::Draw draw_of_rate_prior(const RatePrior& prior, Index steps, Rng& rn
   const double log_noise_sd = prior.log_noise_sd.draw(rng);
   RateChains::Draw draw{everywhere(log_walk_sd), everywhere(log_noise_sd)};
   for (double level = prior.first_level.draw(rng); std::ssize(draw.levels) < steps;
-       level += std::exp(log_walk_sd) * draw_normal(rng)) {
+       level += std::exp(log_walk_sd) * (draw_normal(rng) - (std::exp(log_walk_sd) / 2))) {
     draw.levels.push_back(everywhere(level));
     draw.log_rates.push_back(everywhere(level + (std::exp(log_noise_sd) * draw_normal(rng))));
   }
@@ -81,7 +81,7 @@ testing::Verdict rate_geweke(const RatePrior& prior,
 }  // namespace
 
 TEST_CASE("the rate's sampler passes Geweke's test, and spoiled ones fail", "[statistical]") {
-  const RatePrior prior{{GENERATE(-1.5, 2.0), 0.3}, {-1, 0.15}, {-0.5, 0.1}};
+  const RatePrior prior{{GENERATE(-1.5, 2.0), 0.3}, {-0.6, 0.15}, {-0.5, 0.1}};
   check_passes(rate_geweke(prior, [](auto&, auto&) {}));
   check_fails(rate_geweke(prior, [](auto& counts, auto&) { counts.back().log_covered = 0; }));
   // As if a move had left out the Jacobian of the log.

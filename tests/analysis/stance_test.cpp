@@ -27,7 +27,7 @@ TEST_CASE("the sparse regression ends where its gradient is zero") {
     rows.add(std::vector<detail::SparseRows::Entry>{{0, 1}, {column, draw_normal<float>(rng)}});
     cases.push_back({i, rows[i][1].value + draw_normal(rng) > 0 ? 1.0 : 0.0});
   }
-  const Eigen::ArrayXd means = Eigen::ArrayXd::Constant(10, 0.5);
+  const Eigen::ArrayXd means = Eigen::ArrayXd::Constant(10, GENERATE(0.5, 4.0));
   const Regression fit({}, rows, cases, response, means, Eigen::ArrayXd::Constant(10, 2));
   Eigen::ArrayXd gradient = 2 * (means - fit.coefficients);
   for (const auto [row, seen] : cases) {

@@ -37,6 +37,12 @@ def replies(bench: Bench) -> None:
         scored = stance & ~odd
         return float(roc_auc_score(posts.label[scored] == "disagree", scores[scored]))
 
+    def calibration_error(probabilities: Any) -> float:
+        """Over ten bins of equal width."""
+        scored = stance & ~odd
+        errors = (probabilities - (posts.label == "agree"))[scored]
+        return float(errors.groupby(probabilities[scored] // 0.1).sum().abs().sum() / scored.sum())
+
     half = bench.folder / "half.csv"
     posts.assign(label=posts.label.where(odd & stance, "")).to_csv(half, index=False)
     short_list = bench.data / "seed_phrases.tsv"
@@ -48,12 +54,18 @@ def replies(bench: Bench) -> None:
         "labels": ["--label-column", "label"],
     }
     for name, options in settings.items():
-        fits = bench.fit_each_seed(
-            range(1, 5), "jti", half, "--topics", 20, "--intentions", 2, *options
+        fits = Bench(bench.data, bench.programs, bench.folder).fit_each_seed(
+            range(1, 3), "jti", half, "--topics", 20, "--intentions", 2, *options
         )
-        shares = [table(out / "documents.tsv") for out in fits]
-        report(f"AUC with {name}", (auc(each.disagree - each.agree) for each in shares))
-        if "labels" not in name:
+        # An empty post has no stance, and counts as a typical one.
+        each = [pandas.read_csv(out / "stance.tsv", sep="\t") for out in fits]
+        each = [own.fillna(own.mean()) for own in each]
+        report(f"AUC with {name}", (auc(-own.stance) for own in each))
+        if "labels" in name:
+            report(
+                "Expected calibration error", (calibration_error(own.probability) for own in each)
+            )
+        else:
             counts = count_seeds(list(posts.text), table(fits[0] / "seeds.tsv"))
             report(f"AUC of counting {name}", [auc(pandas.Series(counts))])
 

@@ -179,8 +179,8 @@ TEST_CASE("a structural fit of format 5 resumes, and its model infers") {
   CHECK(program.rows("stm/trends.tsv").size() == 1 + (2 * 4));
 }
 
-TEST_CASE("folders of each format version resume and infer") {
-  const auto version = GENERATE(1, 2, 3, 4, 5);
+TEST_CASE("folders of each format version resume, update and infer") {
+  const auto version = GENERATE(1, 2, 3, 4, 5, 6);
   const Program program;
   std::filesystem::copy(concat(BAYESTEXT_SOURCE "/tests/saved/", version), program / "",
                         std::filesystem::copy_options::recursive);
@@ -189,6 +189,14 @@ TEST_CASE("folders of each format version resume and infer") {
     CHECK(program.rows(name + "/trace.csv", ',').size() == 13);
   }
   program.write("new.csv", "text\nI agree\nNonsense\n");
+  program.succeeds("update jti new.csv --out more_posts");
+  CHECK(program.rows("more_posts/stance.tsv").size() == program.rows("jti/stance.tsv").size() + 2);
+  const Row last = program.rows("events/contexts.tsv").back();
+  program.write("new.tsv",
+                concat("date,source,target,word\n", last[2], ",new,", last[1], ",new\n"));
+  program.succeeds("update events new.tsv --out more_events");
+  program.succeeds(concat("curves events --out one --dyad ", last[0], ':', last[1]));
+  CHECK(program.read("one/curves.tsv").contains("rate_trend"));
   program.succeeds("infer model.bin new.csv --out new");
   const auto rows = program.rows("new/documents.tsv");
   REQUIRE(rows[0][4] == "agree");

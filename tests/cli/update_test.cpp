@@ -95,6 +95,38 @@ TEST_CASE("an update takes what is new from a file that has all, and zeros may b
   CHECK(program.json("newer/summary.json")["vocabulary"] == 5);
 }
 
+TEST_CASE("a day's events are judged as a day's, and a late report does not hide repeats") {
+  const Program program;
+  const auto daily = [](Index from, Index to) {
+    std::string rows = "date,source,target,word\n";
+    for (Index i = 5 * from; i < 5 * to; ++i)
+      rows += concat(to_string(make_date(2021, 1, 4) + std::chrono::days(i / 5)), ",A,B,w", i % 2,
+                     '\n');
+    return rows;
+  };
+  program.write("old.csv", daily(0, 70));
+  program.write("new.csv", daily(66, 71) + "2021-01-05,A,B,late\n");
+  program.succeeds("events old.csv --frames 1 --chains 1 --sweeps 10 --heldout new.csv --out fit");
+  program.succeeds("update fit new.csv --out newer");
+  const auto summary = program.json("newer/summary.json");
+  CHECK((summary["tokens"] == 356 && !summary.contains("heldout")));
+  const Row surprise = program.rows("newer/surprises.tsv")[1];
+  CHECK(surprise[2] == "5");
+  CHECK_THAT(std::stod(surprise[3]), WithinAbs(5, 1));
+}
+
+TEST_CASE("KEDS and ICEWS files label their own codes") {
+  const Program program;
+  const auto [format, rows] =
+      GENERATE(std::pair("keds", "790415\tISR\tLEB\t223\t(OWN WORDS)\ttext\n"),
+               std::pair("icews",
+                         "Event Date\tSource Country\tTarget Country\tEvent Text\tCAMEO "
+                         "Code\n2018-06-01\tA\tB\town words\t040\n"));
+  program.write("in.tsv", rows);
+  program.succeeds(concat("events in.tsv --frames 1 --sweeps 4 --out fit --format ", format));
+  CHECK(program.rows("fit/components.tsv")[1].back() == "own words");
+}
+
 TEST_CASE("an update adds documents and their words to each kind of topic model") {
   const Program program;
   const auto posts = [](Index count, const char* more) {
@@ -119,6 +151,7 @@ TEST_CASE("an update adds documents and their words to each kind of topic model"
   if (fit.contains("group")) CHECK(first_words(program, "newer") == first_words(program, "fit"));
   program.succeeds("resume newer --sweeps 50");
   program.refuses("update fit old.csv --out again", 1, {"old.csv: has no new documents"});
+  program.refuses("update newer new.csv --out again", 1, {"new.csv: has no new documents"});
   program.refuses("curves fit --dyad A:B --out bad", 1, {"expected one of events"});
 }
 

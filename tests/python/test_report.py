@@ -36,6 +36,9 @@ def report(browser, fits):
 def test_every_report_has_a_verdict_components_and_traces(report, name):
     page = report(name)
     assert "seed" in page.inner_text("#verdict")
+    sections = page.eval_on_selector_all("section", "all => all.map(one => one.id)")
+    assert sections[0] == "findings"
+    assert sections[-2:] == ["diagnostics", "traces"]
     assert "%" in page.inner_text("#components")
     assert page.locator("#traces polyline").count() > 0
 
@@ -44,7 +47,7 @@ def test_numbers_of_topics_are_compared_and_each_topic_has_a_stability(report):
     page = report("lda")
     assert "topics: they" in page.inner_text("#comparison")
     assert page.locator("#comparison figure").count() == 4
-    assert page.locator(".stability").count() == page.locator("#components .card").count()
+    assert page.locator(".card .stability").count() == page.locator(".cards .card").count()
 
 
 def test_dyads_have_bands_disputes_and_a_forecast_and_save_as_svg(report):
@@ -58,12 +61,60 @@ def test_dyads_have_bands_disputes_and_a_forecast_and_save_as_svg(report):
         page.click("#dyads button")
     image = ElementTree.fromstring(Path(download.value.path()).read_text())
     assert image.tag == "{http://www.w3.org/2000/svg}svg"
-    assert len(image.findall(".//{*}polygon")) == 3
+    assert len(image.findall(".//{*}polygon")) == 6
+    assert "cooperation up, conflict down" in "".join(image.itertext())
+
+
+def test_a_period_rescales_a_dyad(report):
+    page = report("events")
+    before = page.inner_html("#dyads svg")
+    page.locator("#dyads input").first.fill("2000-10-01")
+    assert page.inner_html("#dyads svg") != before
+    assert "2000-04" not in page.locator("#dyads svg").text_content()
+    assert "conflict peaked" in page.inner_text("#findings")
+
+
+def test_the_map_the_list_and_search_pick_a_component(report):
+    page = report("events")
+    for k in (0, 1):
+        page.click(f"#components .bubble[data-component='{k}']")
+        assert page.inner_text("#terms h3").startswith(f"frame_{k} (")
+    page.click("#components .card:has-text('frame_0')")
+    title = page.inner_text("#terms h3")
+    assert title.startswith("frame_0")
+    assert title in page.inner_text("#findings")
+
+    page.fill("#components input[type=search]", "FRAME_1")
+    assert page.inner_text("#terms h3").startswith("frame_1")
+    assert page.locator("#components .card").count() == 1
+    page.fill("#components input[type=search]", "w03")
+    assert page.inner_text("#terms .found").strip() == "w03"
+    page.fill("#components input[type=search]", "no such word")
+    assert page.locator("#components .card").count() == 0
+
+
+def test_the_slider_ranks_terms_by_probability_or_by_lift(report):
+    page = report("events")
+    terms = page.evaluate("data.components[componentOrder[0]].terms")
+    for setting, column in (("1", 1), ("0", 2)):
+        page.fill("#components input[type=range]", setting)
+        ranked = sorted(terms, key=lambda term: -term[column])
+        assert page.locator("#terms .word span").all_inner_texts()[:3] == [t[0] for t in ranked[:3]]
+
+
+@pytest.mark.parametrize("name", ["events", "jti", "stm"])
+def test_a_phone_needs_no_sideways_scrolling(report, name):
+    page = report(name)
+    page.set_viewport_size({"width": 380, "height": 700})
+    page.reload()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 380
 
 
 def test_posts_are_coloured_and_stay_text(report):
     page = report("jti")
-    page.select_option("#documents select", index=1)
+    assert "lean toward agree" in page.inner_text("#findings")
+    assert page.locator("#stance figure").count() == 1
+    page.click("#components .bubble[data-component='2']")
     assert "<script>alert(1)</script>" in page.inner_text("#documents")
     assert page.locator("#documents p .term").first.get_attribute("title").startswith("agree")
 

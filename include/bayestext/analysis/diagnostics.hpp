@@ -6,6 +6,7 @@
 
 #include <Eigen/Core>
 #include <boost/math/special_functions/erf.hpp>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <unsupported/Eigen/FFT>
 
 #include <algorithm>
@@ -133,7 +134,10 @@ class Diagnoser {
     halves_ << draws.topRows(draws_ / 2), draws.bottomRows(draws_ / 2);
     order_.clear();
     for (Index i = 0; i < halves_.size(); ++i) order_.emplace_back(halves_(i), i);
-    std::ranges::sort(order_, {}, &Ranked::first);
+    // Random draws defeat the prediction of branches, and this sort has few.
+    boost::sort::pdqsort_branchless(
+        order_.begin(), order_.end(),
+        [](const Ranked& a, const Ranked& b) { return a.first < b.first; });
     sorted_.clear();
     for (const Ranked& entry : order_) sorted_.push_back(entry.first);
     median_ = sorted_.empty() ? 0 : bayestext::quantile(sorted_, 0.5);

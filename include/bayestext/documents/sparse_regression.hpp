@@ -77,20 +77,33 @@ class SparseRegression {
       double mean = rows.dot(cases[i].row, coefficients);
       if (response == Response::binary) {
         mean = 1 / (1 + std::exp(-mean));
-        // The floor keeps a step from overshooting where the curve is flat.
-        weights[i] = std::max(mean * (1 - mean), 0.04);
+        weights[i] = mean * (1 - mean);
       }
       return cases[i].response - mean;
+    };
+    const auto log_posterior = [&](const Eigen::ArrayXd& at) {
+      double sum = -(prior_precisions * (at - prior_means).square()).sum() / 2;
+      const auto add_own = [&] {
+        for (const auto [row, seen] : cases)
+          sum += log_likelihood(response, seen, rows.dot(row, at));
+      };
+      corpus.reduce(add_own, sum);
+      return sum;
     };
     for (Index newton = 0; newton < 50; ++newton) {
       const Eigen::ArrayXd gradient =
           sum_rows(prior_precisions * (prior_means - coefficients), residual);
       precisions = sum_rows(prior_precisions, [&](Index i) { return weights[i]; }, true);
       if ((gradient.square() / precisions).sum() < 1e-4) break;
-      coefficients += solve(gradient, [&](const Eigen::ArrayXd& x) {
+      Eigen::ArrayXd step = solve(gradient, [&](const Eigen::ArrayXd& x) {
         return sum_rows(prior_precisions * x,
                         [&](Index i) { return weights[i] * rows.dot(cases[i].row, x); });
       });
+      const double before = log_posterior(coefficients);
+      for (Index halving = 0; halving < 30 && log_posterior(coefficients + step) < before;
+           ++halving)
+        step /= 2;
+      coefficients += step;
     }
   }
 
@@ -99,6 +112,11 @@ class SparseRegression {
   Eigen::ArrayXd precisions;
 
  private:
+  static double log_likelihood(Response response, double seen, double linear) {
+    if (response == Response::normal) return -std::pow(seen - linear, 2) / 2;
+    return (seen * linear) - std::max(linear, 0.0) - std::log1p(std::exp(-std::abs(linear)));
+  }
+
   /// Conjugate gradients, to a thirtieth of the first residual.
   [[nodiscard]] Eigen::ArrayXd solve(
       Eigen::ArrayXd residual, FunctionRef<Eigen::ArrayXd(const Eigen::ArrayXd&)> times) const {

@@ -6,7 +6,6 @@
 #include <bayestext/events/event_log.hpp>
 
 #include <algorithm>
-#include <map>
 #include <numeric>
 #include <optional>
 #include <string>
@@ -113,26 +112,32 @@ inline Vocabulary alphabetise(const Vocabulary& old, EventLog& log,
   return sorted;
 }
 
-/// Of a step's events, the shares that usually fall on or after the day of the step on which the
-/// data begin, and on or before that on which they end. So data whose dates are all firsts of
-/// months cover whole months.
-inline std::pair<double, double> covered_parts(const EventLog& log, const Calendar& calendar) {
-  const auto day_of_step = [&](Index day) {
-    const Date date{std::chrono::days(day)};
-    return date - calendar.first_day(calendar.step_of(date));
-  };
-  const std::map<Index, Index> days = count_events(log, day_of);
-  double all = 0;
-  double after = 0;
-  double before = 0;
-  for (const auto& [day, events] : days) {
-    const auto count = static_cast<double>(events);
-    all += count;
-    after += day_of_step(day) >= day_of_step(days.begin()->first) ? count : 0;
-    before += day_of_step(day) <= day_of_step(days.rbegin()->first) ? count : 0;
+/// Measures time in steps, with each day worth the share of a step's events that usually fall on
+/// it. So data whose dates are all firsts of months cover whole months.
+class StepClock {
+ public:
+  StepClock(const EventLog& log, const Calendar& calendar) : calendar_(calendar) {
+    for (const auto& [day, events] : count_events(log, day_of))
+      before_[day_of_step(Date(std::chrono::days(day))) + 1] += static_cast<double>(events);
+    std::partial_sum(before_.begin(), before_.end(), before_.begin());
   }
-  return {after / all, before / all};
-}
+
+  /// At the start and at the end of a day.
+  [[nodiscard]] double before(Date date) const { return time(date, 0); }
+  [[nodiscard]] double after(Date date) const { return time(date, 1); }
+
+ private:
+  [[nodiscard]] Index day_of_step(Date date) const {
+    return (date - calendar_.first_day(calendar_.step_of(date))).count();
+  }
+  [[nodiscard]] double time(Date date, Index days) const {
+    return static_cast<double>(calendar_.step_of(date)) +
+           (before_[day_of_step(date) + days] / before_.back());
+  }
+
+  Calendar calendar_;
+  std::vector<double> before_ = std::vector<double>(367);  // Events, for each day of a step.
+};
 
 }  // namespace detail
 
@@ -157,7 +162,7 @@ BAYESTEXT_BULK EventCorpus make_event_corpus(EventLog log, TimeStep step = TimeS
     fail("the events run from ", to_string(earliest), " to ", to_string(latest), ", or ", steps,
          " time steps; expected at most ", limits::steps);
   }
-  const auto [first_covered, last_covered] = detail::covered_parts(log, calendar);
+  const detail::StepClock clock(log, calendar);
   detail::group_events(log, detail::dyad_of);
   for (Event& event : events) event.date = calendar.first_day(calendar.step_of(event.date));
   sort_by(events, [](const Event& e) { return std::tie(e.source, e.target, e.date, e.word); });
@@ -188,8 +193,12 @@ BAYESTEXT_BULK EventCorpus make_event_corpus(EventLog log, TimeStep step = TimeS
   std::vector<Dyad> dyads;
   dyads.reserve(openers.size());
   for (const Event& event : openers) dyads.push_back({actors[event.source], actors[event.target]});
-  return {Corpus(std::move(data)), std::move(dyads), calendar,
-          std::move(log.dropped),  first_covered,    last_covered};
+  return {Corpus(std::move(data)),
+          std::move(dyads),
+          calendar,
+          std::move(log.dropped),
+          1 - clock.before(earliest),
+          clock.after(latest) - static_cast<double>(steps - 1)};
 }
 
 }  // namespace bayestext::inline BAYESTEXT_WIDTH

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <ranges>
 #include <string_view>
 #include <tuple>
 #include <utility>
@@ -40,19 +41,23 @@ inline void append_events(EventLog& log, const EventLog& news) {
   log.labels.insert(news.labels.begin(), news.labels.end());
 }
 
-/// Drops the events of `news` that `earlier` has already. Events can be alike by chance, so this
-/// happens only if the news repeat nine tenths of those in the days that both cover.
-inline void drop_repeats(EventLog& news, const EventLog& earlier) {
-  if (news.events.empty()) return;
-  const auto [first, last] = period(news);
+/// Drops the events of `news` that `earlier` has already. Events can be alike by chance, so the
+/// repeats must be nine tenths of either side's events in the days that both cover. Otherwise they
+/// stay, and this returns their number.
+inline Index drop_repeats(EventLog& news, const EventLog& earlier) {
+  if (news.events.empty()) return 0;
+  const auto within = [](const EventLog& log) {
+    return [days = period(log)](const Event& event) {
+      return event.date >= days.first && event.date <= days.second;
+    };
+  };
   using Key = std::tuple<Date, std::string_view, std::string_view, std::string_view>;
   const auto key = [](const EventLog& log, const Event& e) {
     return Key(e.date, log.actors[e.source], log.actors[e.target], log.words[e.word]);
   };
   std::map<Key, Index> known;
   Index shared = 0;
-  for (const Event& event : earlier.events) {
-    if (event.date < first || event.date > last) continue;
+  for (const Event& event : earlier.events | std::views::filter(within(news))) {
     ++known[key(earlier, event)];
     ++shared;
   }
@@ -60,7 +65,10 @@ inline void drop_repeats(EventLog& news, const EventLog& earlier) {
   const Index repeats = detail::drop_events(rest, "already in the fit", [&](const Event& event) {
     return known[key(news, event)]-- > 0;
   });
-  if (10 * repeats >= 9 * shared) news = std::move(rest);
+  if (10 * repeats < 9 * std::min(shared, std::ranges::count_if(news.events, within(earlier))))
+    return repeats;
+  news = std::move(rest);
+  return 0;
 }
 
 /// Starts `model`, which is of `events`, where a chain of the `earlier_events` stands. Frames keep

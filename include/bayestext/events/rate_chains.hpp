@@ -75,7 +75,7 @@ class RateChains {
     [[nodiscard]] static Index columns() { return Columns; }
     [[nodiscard]] Normal<Floats> first(Index /*j*/) const { return start; }
     [[nodiscard]] Transition<Floats> transition(Index /*t*/, Index j) const {
-      return {walk_variances[j]};
+      return {.variance = walk_variances[j], .offset = -walk_variances[j] / 2};
     }
     [[nodiscard]] Observation<Floats> observation(Index t, Index j) const {
       return {(*log_rates)[t], precisions[j]};
@@ -175,7 +175,8 @@ class RateChains {
     const Floats size = 2 * rng.normals() / simd::sqrt(stiffness + information + 0.1F);
     const Floats lean =
         precision * slope * ((2 * now_.levels[top]) - now_.levels[low] - now_.levels[high]);
-    Floats ratio = -size * (lean + (size * stiffness / 2));
+    const float with_drift = (height(high) - height(low)) / 2;
+    Floats ratio = -size * (lean + with_drift + (size * stiffness / 2));
     if (span.begin == 0) ratio += log_ratio(prior_.first_level, now_.levels[0], size * height(0));
     const auto shift = [&](Index t) { return size * height(t); };
     propose(span, ratio, shift, shift, rng);
@@ -189,7 +190,11 @@ class RateChains {
     const Floats step = random_step(1.2F / std::sqrt(events_ + 2), rng);
     const Floats growth = simd::exp(step) - 1;
     const auto shift = [&](Index t) { return growth * (now_.levels[t] - pivot); };
-    const Floats ratio = log_ratio(prior_.log_walk_sd, now_.log_walk_sd, step) +
+    // The drift does not scale as the moves do.
+    const Floats drift =
+        (growth * (now_.levels.back() - now_.levels[0]) / 2) +
+        (static_cast<float>(steps() - 1) * growth * (2 + growth) / (8 * walk_precision()));
+    const Floats ratio = log_ratio(prior_.log_walk_sd, now_.log_walk_sd, step) - drift +
                          log_ratio(prior_.first_level, now_.levels[0], shift(0));
     now_.log_walk_sd += propose({0, steps()}, ratio, shift, shift, rng) ? step : Floats{};
   }
@@ -250,11 +255,12 @@ BAYESTEXT_BULK RateDraws draw_rates(const std::vector<StepCount>& counts, Index 
     for (Index d = 0; d < draws; ++d) {
       for (Index i = 0; i < (d == 0 ? warmup : thin); ++i) chains.sweep(rng);
       const RateChains::Draw& now = chains.draw();
+      const simd::Floats walk_sd = simd::exp(now.log_walk_sd);
       const simd::Floats noise_sd = simd::exp(now.log_noise_sd);
       simd::Floats level{};
       for (Index t = 0; t < steps; ++t) {
         const bool past = t < chains.steps();
-        level = past ? now.levels[t] : level + (simd::exp(now.log_walk_sd) * future.normals());
+        level = past ? now.levels[t] : level + (walk_sd * (future.normals() - (walk_sd / 2)));
         put(all.rates, (first * draws) + d, t,
             past ? now.log_rates[t] : level + (noise_sd * future.normals()));
         put(all.trends, (first * draws) + d, t, level + (noise_sd * noise_sd / 2));

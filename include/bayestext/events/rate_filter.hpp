@@ -47,7 +47,7 @@ class RateFilter {
     const double whole = std::max(steps, 1.0);
     const Values spread =
         variance_ + (walk_ * (whole - 1) / 3) + (((noise_.exp() - 1) / whole) + 1).log();
-    const Values centre = mean_ + std::log(steps) + ((variance_ + noise_ - spread).max(0) / 2);
+    const Values centre = mean_ + std::log(steps) + ((variance_ + noise_ - spread) / 2);
     const Values peak = mode(events, centre, spread);
     const Values deviance =
         (2 * (peak.exp() - events + (events * (std::log(std::max(events, 1.0)) - peak)))) +
@@ -83,7 +83,7 @@ class RateFilter {
     first /= mass;
     log_weights_ += top + (mass * width / spread.sqrt()).log();
     const Values gain = variance_ / spread;
-    mean_ += gain * (peak + (first * width) - centre);
+    mean_ += (gain * (peak + (first * width) - centre)) - (walk_ / 2);
     variance_ =
         (gain * noise_) + ((gain * width).square() * ((second / mass) - first.square())) + walk_;
   }

@@ -10,9 +10,11 @@ namespace bayestext::inline BAYESTEXT_WIDTH {
 
 /// The model of one dyad's number of events:
 ///
-///     level_t = level_(t-1) + N(0, walk_sd^2)
+///     level_t = level_(t-1) + N(-walk_sd^2 / 2, walk_sd^2)
 ///     log rate_t = level_t + N(0, noise_sd^2)
 ///     events_t ~ Poisson(rate_t x the part of the step that the data cover)
+///
+/// The drift keeps the expected rate where it is.
 struct RatePrior {
   Normal<> first_level = {0, 25};
   Normal<> log_walk_sd = {-2, 1};

@@ -115,30 +115,30 @@ inline void judge_mix(DyadSurprise& surprise, Index series, const NewWords& news
   surprise.word = vocabulary[highest(excess, 1).front()];
 }
 
-/// The steps from the day after `end` to the last of the `news`, or from their first if they begin
-/// a step or more later.
-inline double steps_covered(const EventCorpus& training, Date end, const EventLog& news) {
+/// From the end of the `earlier` events to that of the `news`; or from the news' first step, if
+/// steps lie between.
+inline double steps_covered(const Calendar& calendar, const EventLog& earlier,
+                            const EventLog& news) {
   const auto [first, last] = period(news);
-  const Calendar& calendar = training.calendar;
-  if (last <= end) return 0;
-  const double of_last = covered_parts(news, calendar).second;
-  const Index skipped = std::max<Index>(calendar.step_of(first) - training.panel().steps(), 0);
-  const auto whole =
-      static_cast<double>(calendar.step_of(last) - training.panel().steps() - skipped);
-  const double steps = whole + of_last + (skipped == 0 ? 1 - training.last_covered : 0);
-  return std::max(steps, 1.0 / 7);
+  EventLog both = earlier;
+  both.events.append_range(news.events);
+  const StepClock clock(both, calendar);
+  return clock.after(last) - std::max(clock.after(period(earlier).second),
+                                      static_cast<double>(calendar.step_of(first)));
 }
 
 }  // namespace detail
 
 /// For the dyads that have `news`, and those whose silence is a surprise; the largest surprise
-/// comes first. `end` is the last day of the `training` events, which one process must hold.
-BAYESTEXT_BULK std::vector<DyadSurprise> find_surprises(const EventCorpus& training, Date end,
+/// comes first. `training` is the corpus of the `earlier` events, in one process.
+BAYESTEXT_BULK std::vector<DyadSurprise> find_surprises(const EventCorpus& training,
+                                                        const EventLog& earlier,
                                                         std::span<const EventDraws> chains,
                                                         std::span<const Fit> fits,
                                                         const EventLog& news, StreamKey key,
                                                         Index threads = available_threads()) {
   require_size("the list of chains' draws", std::ssize(chains), std::ssize(fits));
+  const Date end = period(earlier).second;
   struct Seen {
     bool any = false;
     Index later = 0;
@@ -156,7 +156,7 @@ BAYESTEXT_BULK std::vector<DyadSurprise> find_surprises(const EventCorpus& train
     ++own.scored.steps[training.calendar.step_of(event.date)];
   }
   const std::vector<std::pair<Dyad, Seen>> listed(seen.begin(), seen.end());
-  const double steps = detail::steps_covered(training, end, news);
+  const double steps = detail::steps_covered(training.calendar, earlier, news);
   std::vector<DyadSurprise> all(listed.size());
   parallel_for(std::ssize(listed), threads, [&](Index i) {
     const auto& [dyad, own] = listed[i];

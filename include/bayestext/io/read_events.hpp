@@ -66,8 +66,7 @@ class EventRows {
         id_(table()
                 .find(options.format == EventFormat::gdelt ? "globaleventid" : "event id")
                 .value_or(-1)),
-        label_(options.format == EventFormat::keds ? columns_[word] + 1
-                                                   : table().find("event text").value_or(-1)),
+        label_(label_column()),
         dates_(table(), date_format(), options.step) {}
 
   EventRows(const EventRows&) = delete;
@@ -105,6 +104,12 @@ class EventRows {
     std::ranges::transform(layout_.columns, columns.begin(),
                            [&](const std::string& column) { return layout_.table.column(column); });
     return columns;
+  }
+
+  [[nodiscard]] Index label_column() const {
+    if (options_->format == EventFormat::keds) return columns_[word] + 1;
+    return column_key(name(word)) == "cameo code" ? layout_.table.find("event text").value_or(-1)
+                                                  : -1;
   }
 
   [[nodiscard]] std::string date_format() const {
@@ -163,8 +168,8 @@ class EventRows {
 
   /// KEDS has it in brackets, and in capitals.
   [[nodiscard]] std::string label_in_row() const {
-    if (label_ < 0 || label_ == columns_[word] || label_ >= layout_.table.fields() ||
-        !layout_.table.is_text(label_) || layout_.table.is_missing(label_))
+    if (label_ < 0 || label_ >= layout_.table.fields() || !layout_.table.is_text(label_) ||
+        layout_.table.is_missing(label_))
       return {};
     const std::string_view text = layout_.table[label_];
     if (options_->format != EventFormat::keds) return std::string(text);

@@ -67,10 +67,10 @@ class Checkpoint {
 
   void drop(const std::string& name) { parts_.erase(name); }
 
-  /// Seconds until the next save. By default, saving takes at most a twentieth of the time.
+  /// Seconds until the next save. By default, saving takes at most a fiftieth of the time.
   [[nodiscard]] double due_in() const {
     if (!enabled_) return std::numeric_limits<double>::infinity();
-    return interval_.value_or(std::max(30.0, 20 * last_duration_)) - since_save_.seconds();
+    return interval_.value_or(std::max(30.0, 50 * last_duration_)) - since_save_.seconds();
   }
 
   void save() {

@@ -11,7 +11,6 @@
 #include <filesystem>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -61,6 +60,7 @@ class DocumentInputs {
     name_ = given.files.empty() ? "the input" : joined(given.files);
     files.columns = options_.columns;
     files.columns.may_lack_labels = true;
+    heldout.reset();
     if (!options_.structure.date_format.empty())
       files.structure.set_date_format(options_.structure.date_format);
     const Index before = corpus().contexts();
@@ -137,20 +137,22 @@ class DocumentInputs {
   /// are only numbered go on from the fit's numbers.
   std::vector<Index> known_rows(io::TextTable& rows, FunctionRef<Digest(Index)> earlier,
                                 FunctionRef<Digest(Index)> content) {
-    std::set<std::pair<std::string, Digest>> known;
+    std::map<std::pair<std::string, Digest>, Index> known;
     Index last = 0;
     for (Index d = 0; d < corpus().contexts(); ++d) {
-      known.emplace(corpus().id(d), earlier(d));
+      ++known[{rows.numbered ? "" : corpus().id(d), earlier(d)}];
       last = std::max(last, io::parse_number<Index>(corpus().id(d)).value_or(0));
     }
     std::vector<Index> places;
     for (Index row = 0; row < std::ssize(rows.ids); ++row) {
-      if (known.contains({rows.ids[row], content(row)})) places.push_back(row);
+      if (known[{rows.numbered ? "" : rows.ids[row], content(row)}]-- > 0) places.push_back(row);
     }
-    // A row's number is no id, so it counts only if the file has the whole fit again.
-    if (rows.numbered && std::ssize(places) < corpus().contexts()) {
-      for (std::string& id : rows.ids) id = std::to_string(++last);
-      return {};
+    // Without ids, a few like documents may be chance.
+    if (rows.numbered &&
+        10 * std::ssize(places) < 9 * std::min(corpus().contexts(), std::ssize(rows.ids)))
+      places.clear();
+    for (Index row = 0; rows.numbered && row < std::ssize(rows.ids); ++row) {
+      if (!std::ranges::binary_search(places, row)) rows.ids[row] = std::to_string(++last);
     }
     add_remark(reading.divided().remarks, "New documents left out, as the fit has them already",
                std::ssize(places));

@@ -12,6 +12,7 @@
 #include <bayestext/workflow/reading.hpp>
 
 #include <algorithm>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <utility>
@@ -101,11 +102,19 @@ class EventInputs {
   /// Takes in what `read_more` gave.
   void add(const EventLog& more) {
     append_events(log, more);
-    EventFilter filter = options_.filter;
-    filter.actors = {};
-    log = filter_events(std::move(log), filter);
+    const EventFilter& filter = options_.filter;
+    // The period has been applied to the new events, and the fit's own all stay.
+    log = filter_events(std::move(log), {.drop_duplicates = filter.drop_duplicates,
+                                         .min_dyad_events = filter.min_dyad_events,
+                                         .min_word_count = filter.min_word_count});
     require_no_stray_dates(log, options_.step, filter);
-    if (const auto& path = options_.scale) match_codes(*path);
+    if (const auto& path = options_.scale) {
+      // An earlier format saved only the scores that it used.
+      if (has_curve_draws && std::filesystem::is_regular_file(*path))
+        whole_scale_ = io::read_scale(reading.whole(*path), &scale_labels_);
+      match_codes(*path);
+    }
+    heldout.reset();
     past_and_future.reset();
     has_curve_draws = false;
   }
@@ -151,7 +160,11 @@ class EventInputs {
 
   /// The scale's come first, then the input's own, and then the built-in ones.
   [[nodiscard]] WordLabels labels(const EventCorpus& events) const {
-    WordLabels all = match_scale(scale_labels_, log.words);
+    // All of the scale's codes together show whether it has lost zeros.
+    WordLabels all = scale_labels_;
+    for (const auto& [word, score] : whole_scale_) all.try_emplace(word);
+    all = match_scale(all, log.words);
+    std::erase_if(all, [](const auto& entry) { return entry.second.empty(); });
     all.insert(log.labels.begin(), log.labels.end());
     all.merge(code_names(scheme(events)));
     return all;

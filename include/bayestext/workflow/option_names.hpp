@@ -298,8 +298,10 @@ inline OptionList named(std::string& folder, std::vector<std::string>& files,
   add_argument(list, "fit", folder, "The --out of events, lda, stm or jti");
   add_argument(list, "files", files, "New events or documents, laid out as the fit's were");
   add_output(list, options.out, options.overwrite);
-  list.add("sweeps", options.sweeps, "Default: a twentieth of a new fit's, or more if much is new");
-  list.add("until", options.until, "Last day of events to take");
+  list.add("sweeps", options.sweeps,
+           "Default: an eighteenth of a new fit's, or more if much is new");
+  list.add("since", options.since, "First day of events to keep (default: as in the fit)");
+  list.add("until", options.until, "Last day of events to keep");
   list.add("threads", options.threads, "Default: as in the fit");
   list.add("encoding", options.encoding, "Likewise");
   list.add("date-format", options.date_format, "Likewise");

@@ -167,10 +167,10 @@ struct DyadOptions {
 struct UpdateOptions {
   std::string out = {};
   bool overwrite = false;
-  /// Default: a twentieth of a new fit's, or more if much is new.
+  /// Default: an eighteenth of a new fit's, or more if much is new.
   std::optional<Index> sweeps = {};
-  /// The last day of events to take.
-  std::optional<Date> until = {};
+  /// The days of events to take. By default the first is the fit's, and there is no last.
+  std::optional<Date> since = {}, until = {};
   /// Each is as in the fit, unless it is given.
   std::optional<Index> threads = {};
   std::optional<std::string> encoding = {}, date_format = {};

@@ -45,7 +45,7 @@ class RunPlan {
     settled_ = true;
     const Index whole = given_.sweeps.value_or(2 * half());
     const auto usual =
-        static_cast<Index>(static_cast<double>(whole) * std::clamp(2 * new_share, 1.0 / 20, 1.0));
+        static_cast<Index>(static_cast<double>(whole) * std::clamp(2 * new_share, 1.0 / 18, 1.0));
     const Index total = sweeps.value_or(std::max(usual, std::min<Index>(whole, 40)));
     update_ = {total, sweeps || 2 * total > whole ? total / 2 : total / 5};
   }
@@ -114,9 +114,10 @@ class RunPlan {
   }
 
   [[nodiscard]] Index thin() const {
-    return require_between("the thinning interval",
-                           given_.thin.value_or(std::max<Index>(2, half() * chains_ / 1200)), 1,
-                           limits::sweeps);
+    return require_between(
+        "the thinning interval",
+        given_.thin.value_or(std::max<Index>(2, ((half() * chains_) + 1199) / 1200)), 1,
+        limits::sweeps);
   }
 
   JobOptions given_;

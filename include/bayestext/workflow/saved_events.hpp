@@ -66,8 +66,7 @@ class SavedEvents {
     HeldOutScore score = scored.score();
     score += scored.score(NewEvents::Kind::new_context);
     return {std::ssize(log.events), log.dropped, score,
-            find_surprises(events, period(inputs.log).second, draws, fits, log, key().child(-1),
-                           threads())};
+            find_surprises(events, inputs.log, draws, fits, log, key().child(-1), threads())};
   }
 
   /// Gives `fresh` these inputs with the events of `more` files, and frees the draws.
@@ -75,7 +74,9 @@ class SavedEvents {
     saved_->load("inputs", fresh);
     EventLog log = filter_events(fresh.read_more(more, fresh.reading),
                                  {.since = options.filter.since, .until = options.filter.until});
-    drop_repeats(log, inputs.log);
+    add_remark(fresh.reading.divided().remarks,
+               "New events that are just like earlier ones, and are kept as late reports",
+               drop_repeats(log, inputs.log));
     if (log.events.empty()) {
       const auto reason = [](const auto& own) {
         return concat("; ", own.second, " dropped: ", own.first);

@@ -108,9 +108,9 @@ class SavedFit {
   std::vector<std::string> arguments_ = std::vector<std::string>(1);
 };
 
-/// Those of a saved fit's options that `update` replaces.
+/// Those of a saved fit's options that `update` replaces. Held-out data may be among the new.
 inline OptionValues changed_values(const UpdateOptions& update) {
-  OptionValues values{{"out", {}}, {"overwrite", {}}, {"checkpoint-every", {}}};
+  OptionValues values{{"out", {}}, {"overwrite", {}}, {"heldout", {}}};
   if (update.threads) values["threads"] = {std::to_string(*update.threads)};
   if (update.encoding) values["encoding"] = {*update.encoding};
   if (update.date_format) values["date-format"] = {*update.date_format};

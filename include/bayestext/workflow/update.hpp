@@ -24,6 +24,7 @@ inline Result update_events(SavedFit& saved, const Documents& more, const Update
   EventFitOptions& options = earlier.options;
   redirect(options.job, earlier.files, more, update);
   options.frames = {earlier.frames};
+  if (update.since) options.filter.since = update.since;
   options.filter.until = update.until;
   options.backtest.reset();
   // Those formats saved the default too.
@@ -33,7 +34,8 @@ inline Result update_events(SavedFit& saved, const Documents& more, const Update
 
 inline Result update_documents(SavedFit& saved, const Documents& more, const UpdateOptions& update,
                                const Host& host) {
-  if (update.until) throw UsageError("--until came for a fit of documents; expected it for events");
+  if (update.since || update.until)
+    throw UsageError("a period came for a fit of documents; expected it for events");
   SavedDocuments earlier(saved, changed_values(update));
   redirect(earlier.options.job, earlier.files, more, update);
   return DocumentFit(earlier, more, update, host).run();
