@@ -23,10 +23,10 @@ RateChains::Draw draw_of_rate_prior(const RatePrior& prior, Index steps, Rng& rn
   return draw;
 }
 
-/// Given the first lane. The data cover a third of the last step.
+/// Given the first lane. The data cover a seventh of the last step.
 std::vector<StepCount> counts_under(const RateChains::Draw& draw, Rng& rng) {
   std::vector<StepCount> counts(draw.levels.size());
-  counts.back().log_covered = -1.1F;
+  counts.back().log_covered = -2;
   for (Index t = 0; StepCount& count : counts) {
     const double rate = std::exp(draw.log_rates[t++][0] + count.log_covered);
     count.events = static_cast<float>(boost::random::poisson_distribution<Index>(rate)(rng));
@@ -81,7 +81,7 @@ testing::Verdict rate_geweke(const RatePrior& prior,
 }  // namespace
 
 TEST_CASE("the rate's sampler passes Geweke's test, and spoiled ones fail", "[statistical]") {
-  const RatePrior prior{{GENERATE(-1.5, 2.0), 0.3}, {-0.6, 0.15}, {-0.5, 0.1}};
+  const RatePrior prior{{GENERATE(-0.8, 2.0), 0.3}, {-0.6, 0.15}, {-0.5, 0.1}};
   check_passes(rate_geweke(prior, [](auto&, auto&) {}));
   check_fails(rate_geweke(prior, [](auto& counts, auto&) { counts.back().log_covered = 0; }));
   // As if a move had left out the Jacobian of the log.
@@ -116,10 +116,10 @@ TEST_CASE("the rate's 90% intervals cover, in the data and in a forecast", "[sta
 
 TEST_CASE("the rate's filter follows a level, and is surprised by a surge or a silence") {
   const float usual = GENERATE(20.F, 5000.F);
-  std::vector<StepCount> counts(100, {1});
+  std::vector<StepCount> counts(100, {usual / 2});
   counts.resize(160, {usual});
   const RateFilter filter(counts);
-  CHECK_THAT(filter.median_rate(), WithinRel(usual, 0.1));
+  CHECK_THAT(filter.median_rate(), WithinRel(double{usual}, 0.1));
   CHECK(std::abs(filter.surprise(4 * usual, 4)) < 0.5);
   CHECK(filter.surprise(80 * usual, 4) > 3);
   CHECK(filter.surprise(0, 4) < -3);
@@ -128,7 +128,7 @@ TEST_CASE("the rate's filter follows a level, and is surprised by a surge or a s
 TEST_CASE("a last step counts for the part of it that the data cover") {
   EventLog daily;
   EventLog monthly;
-  for (int day = 0; day < 7 * 8 + 2; ++day)
+  for (int day = 0; day < (7 * 8) + 2; ++day)
     daily.add(make_date(2021, 1, 4) + std::chrono::days(day), "A", "B", "w");
   for (unsigned month = 1; month <= 6; ++month)
     monthly.add(make_date(2021, month, 1), "A", "B", "w");

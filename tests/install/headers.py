@@ -1,50 +1,56 @@
 """Checks that each header compiles alone.
 
-One run of the compiler checks a chain of headers, each of which includes all those before it. So
-none sees more than it would alone. CMake's own check takes a run for each header.
+A header is compiled on top of the precompiled form of the largest one that it includes. So it sees
+no more than it would alone, and little is parsed twice. CMake's own check parses all for each.
 """
 
 import os
 import re
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
+import tempfile
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
 INCLUDE = Path(__file__).parents[2] / "include"
+FLAGS = "-std=c++23 -fopenmp -Werror -DOMPI_SKIP_MPICXX -fno-pch-instantiate-templates".split()
 
 
 @cache
 def included_by(header: str) -> frozenset[str]:
-    direct = re.findall(r"^#include <(bayestext/.*)>", (INCLUDE / header).read_text(), re.M)
+    """With the headers of other libraries."""
+    if not header.startswith("bayestext/"):
+        return frozenset()
+    direct = re.findall(r"^#include <(.*)>", (INCLUDE / header).read_text(), re.M)
     return frozenset(direct).union(*map(included_by, direct))
 
 
-def chains_of(headers: list[str]) -> list[list[str]]:
-    chains: list[list[str]] = []
-    for header in sorted(headers, key=lambda name: (len(included_by(name)), name)):
-        fitting = [chain for chain in chains if chain[-1] in included_by(header)]
-        if fitting:
-            max(fitting, key=lambda chain: len(included_by(chain[-1]))).append(header)
-        else:
-            chains.append([header])
-    return chains
-
-
-def check(chain: list[str]) -> None:
-    mpi = subprocess.check_output(["mpicxx", "--showme:compile"], text=True).split()
-    # As a precompiled header that is thrown away, it skips instantiating Eigen's templates.
-    flags = "-std=c++23 -fopenmp -Werror -DOMPI_SKIP_MPICXX -x c++-header - -o /dev/null".split()
-    subprocess.run(
-        ["clang++-22", f"-I{INCLUDE}", "-isystem/usr/include/eigen3", *mpi, *flags],
-        input="".join(f"#include <{header}>\n" for header in chain),
-        text=True,
-        check=True,
+def size(header: str) -> int:
+    """Roughly, the work to parse it."""
+    return sum(
+        10 if "/" in name and not name.startswith("bayestext/") else 1
+        for name in included_by(header)
     )
 
 
+def precompile(header: str, base: Future[Path] | None, folder: Path, flags: list[str]) -> Path:
+    source = folder / header.replace("/", "_")
+    source.write_text(f"#include <{header}>\n")
+    out = source.with_suffix(".pch")
+    earlier = ["-include-pch", str(base.result())] if base else []
+    subprocess.check_call(["clang++-22", *flags, *earlier, "-x", "c++-header", source, "-o", out])
+    return out
+
+
 if __name__ == "__main__":
-    names = [str(path.relative_to(INCLUDE)) for path in INCLUDE.rglob("*.hpp")]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        runs = len(list(pool.map(check, chains_of(names))))
-    print(f"each of {len(names)} headers compiles alone, in {runs} runs")
+    mpi = subprocess.check_output(["mpicxx", "--showme:compile"], text=True).split()
+    flags = [f"-I{INCLUDE}", "-isystem/usr/include/eigen3", *mpi, *FLAGS]
+    names = sorted((str(path.relative_to(INCLUDE)) for path in INCLUDE.rglob("*.hpp")), key=size)
+    runs: dict[str, Future[Path]] = {}
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
+        for name in names:
+            base = max(sorted(included_by(name) & runs.keys()), key=size, default="")
+            runs[name] = pool.submit(precompile, name, runs.get(base), Path(scratch), flags)
+        for run in runs.values():
+            run.result()
+    print(f"each of {len(names)} headers compiles alone")

@@ -70,7 +70,8 @@ def test_a_period_rescales_a_dyad(report):
     before = page.inner_html("#dyads svg")
     page.locator("#dyads input").first.fill("2000-10-01")
     assert page.inner_html("#dyads svg") != before
-    assert "2000-04" not in page.locator("#dyads svg").text_content()
+    assert "2000-07" in before
+    assert "2000-07" not in page.text_content("#dyads figure")
     assert "conflict peaked" in page.inner_text("#findings")
 
 

@@ -49,7 +49,7 @@ TEST_CASE("a table in memory gives the program's tables") {
                                   .job = {.sweeps = 20},
                                   .columns = {.group = "side"},
                                   .seeds = "english"});
-  CHECK(result.tables.size() == 15);
+  CHECK(result.tables.size() == 17);
   for (const auto& [name, make] : result.tables) {
     const auto rows = name == "trace" ? posts.program.rows("cli/trace.csv", ',')
                                       : posts.program.rows("cli/" + name + ".tsv");

@@ -117,8 +117,11 @@ class Inferrer {
   [[nodiscard, gnu::noinline]] std::vector<Inference> infer(
       const Corpus& documents, const InferenceOptions& options = {}) const {
     Batch batch(*this, documents, detail::Scored::none);
-    for (const Index k : options.drawn_components)
+    for (const Index k : options.drawn_components) {
+      if (!DrawsShares<Applied>)
+        fail("draws of shares are wanted of a prior without draw_shares; expected that member");
       require_between("a component to draw", k, 0, phi_.columns() - 1);
+    }
     std::vector<Inference> results(documents.contexts());
     parallel_for(documents.contexts(), checked_threads(options), [&](Index d) {
       Eigen::ArrayXd sum = Eigen::ArrayXd::Zero(phi_.columns());
@@ -130,18 +133,18 @@ class Inferrer {
       // With a stream of their own, draws leave the shares as they are.
       Rng for_draws = batch.stream(~options.seed, d);
       Index row = 0;
-      batch.sample(
-          d, words, options.sweeps, rng, [&](const Context& context, Rows<float>& scratch) {
-            shares_of(batch.prior, context, scratch[0]);
-            sum += as_array(scratch[0]).template cast<double>();
-            if constexpr (requires { batch.prior.draw_shares(context, rng, scratch[0]); }) {
-              if (result.draws.size() > 0)
-                draw_shares_of(batch.prior, context, for_draws, scratch[0]);
-            }
-            for (Index i = 0; const Index k : options.drawn_components)
-              result.draws(row, i++) = scratch[0][k];
-            ++row;
-          });
+      batch.sample(d, words, options.sweeps, rng,
+                   [&](const Context& context, Rows<float>& scratch) {
+                     shares_of(batch.prior, context, scratch[0]);
+                     sum += as_array(scratch[0]).template cast<double>();
+                     if constexpr (DrawsShares<Applied>) {
+                       if (result.draws.size() > 0)
+                         draw_shares_of(batch.prior, context, for_draws, scratch[0]);
+                     }
+                     for (Index i = 0; const Index k : options.drawn_components)
+                       result.draws(row, i++) = scratch[0][k];
+                     ++row;
+                   });
       result.shares = sum / sum.sum();
       if (options.token_labels)
         result.labels = likeliest_components(batch.prior, d, batch.corpus().tokens(d),

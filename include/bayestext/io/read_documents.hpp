@@ -202,6 +202,11 @@ class DayReader {
   std::vector<std::optional<WordId>> keys_;
 };
 
+inline std::optional<Index> label_column(const Table& table, const TextColumns& columns) {
+  if (!columns.label) return {};
+  return columns.may_lack_labels ? table.find(*columns.label) : table.column(*columns.label);
+}
+
 inline void append_texts(const TextFile& file, const TextColumns& columns, TextTable& rows,
                          Index& all_rows) {
   Table table = table_of_texts(file, columns);
@@ -211,8 +216,7 @@ inline void append_texts(const TextFile& file, const TextColumns& columns, TextT
   const auto value = [&](Index place) { return table.is_missing(place) ? "" : table[place]; };
   const Index text = table.column(columns.text);
   const auto id = !columns.id && table.find("id") ? column("id") : column(columns.id);
-  const bool unlabelled = columns.label && columns.may_lack_labels && !table.find(*columns.label);
-  const auto label = unlabelled ? std::nullopt : column(columns.label);
+  const auto label = label_column(table, columns);
   rows.numbered = !id;
   const auto group = column(columns.group);
   std::vector<Index> kept;

@@ -170,6 +170,10 @@ double log_prob_of_contexts(const Prior& prior, const Contexts& contexts, Range 
   return sum;
 }
 
+template <class Prior>
+concept DrawsShares = requires(const Prior prior, const Context& context, Rng& rng,
+                               std::span<float> out) { prior.draw_shares(context, rng, out); };
+
 /// A draw of the context's shares, given the sampler's state.
 template <ContextPrior Prior>
 void draw_shares_of(const Prior& prior, const Context& context, Rng& rng, std::span<float> out) {

@@ -183,7 +183,9 @@ class Switch {
     gate_weights(gate_.first_probability(context, split()), split(), out);
   }
 
-  void draw_shares(const Context& context, Rng& rng, std::span<float> out) const {
+  void draw_shares(const Context& context, Rng& rng, std::span<float> out) const
+    requires DrawsShares<First> && DrawsShares<Second>
+  {
     draw_shares_of(first_, first_part(context), rng, out.first(split()));
     draw_shares_of(second_, second_part(context), rng, out.subspan(split()));
     if constexpr (!detail::lapsed::DrawFirstProbability<GatePolicy> &&

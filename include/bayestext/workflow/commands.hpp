@@ -101,15 +101,18 @@ BAYESTEXT_API std::vector<Command> commands() {
 
 BAYESTEXT_API Result resume(const std::string& folder, const ResumeOptions& options,
                             const Host& host) {
-  const io::Path path = OutputFolder::latest_checkpoint(folder);
-  SavedFit saved(path);
   const std::vector<Command> all = commands();
-  const auto fit = std::ranges::find(all, saved.command(), &Command::name);
-  if (fit == all.end() || fit->job == nullptr) {
-    fail(path.string(), ": is of the job ", io::shown(saved.command()),
-         "; expected a built-in model's fit, or else its own call with job.resume");
-  }
-  saved.set(fit->options);
+  const Command* fit = [&] {
+    const io::Path path = OutputFolder::latest_checkpoint(folder);
+    SavedFit saved(path);
+    const auto found = std::ranges::find(all, saved.command(), &Command::name);
+    if (found == all.end() || found->job == nullptr) {
+      fail(path.string(), ": is of the job ", io::shown(saved.command()),
+           "; expected a built-in model's fit, or else its own call with job.resume");
+    }
+    saved.set(found->options);
+    return &*found;
+  }();
   JobOptions& job = *fit->job;
   job.out = folder;
   job.resume = true;

@@ -110,7 +110,7 @@ class EventInputs {
     require_no_stray_dates(log, options_.step, filter);
     if (const auto& path = options_.scale) {
       // An earlier format saved only the scores that it used.
-      if (has_curve_draws && std::filesystem::is_regular_file(*path))
+      if (has_curve_draws && std::filesystem::is_regular_file(*path) && !path->starts_with("/dev/"))
         whole_scale_ = io::read_scale(reading.whole(*path), &scale_labels_);
       match_codes(*path);
     }

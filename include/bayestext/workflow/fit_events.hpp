@@ -106,13 +106,13 @@ class EventFit {
       const auto draws = [&] {
         return static_cast<double>(std::min(draws_per_chain(frames), job_.longest_run().draws));
       };
+      const double all_draws = draws() * static_cast<double>(job_.plan().chains());
       // The report holds its curves several times over, and a dyad's curves are drawn in batches.
       const double results =
           static_cast<double>((points * Index{sizeof(CurvePoint)}) +
                               std::min<Index>(24 * points, 25'000'000)) +
-          std::min(static_cast<double>(8 * steps * (frames + 2) * job_.plan().chains()) * draws(),
-                   64e6) +
-          static_cast<double>(4096 * steps * job_.threads());
+          std::min(static_cast<double>(8 * steps * (frames + 2)) * all_draws, 64e6) +
+          (static_cast<double>(steps * job_.threads()) * (2048 + (16 * all_draws)));
       const auto chain_bytes = [&] {
         return SmoothedEvents::bytes(events_.corpus, frames) +
                (draws() * EventDraws::bytes(events_.corpus, frames) /

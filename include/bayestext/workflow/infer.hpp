@@ -26,6 +26,7 @@ inline Result infer_events(const std::string& folder, const std::vector<std::str
   if (options.format) changed["format"] = {*options.format};
   if (options.date_format) changed["date-format"] = {*options.date_format};
   if (options.header) changed["header"] = {"true"};
+  if (options.skip_bad_rows) changed["skip-bad-rows"] = {"true"};
   SavedFit saved = SavedFit::finished_in(folder);
   SavedEvents fitted(saved, changed);
   Output output("infer", options.out, options.overwrite, {files.begin(), files.end()});

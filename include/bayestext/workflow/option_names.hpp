@@ -32,6 +32,8 @@ inline void add_encoding(OptionList& list, std::string& encoding) {
 inline constexpr const char* format_help = "Of the input, which may be compressed";
 inline constexpr const char* header_help = "A table whose columns go by position has a header";
 inline constexpr const char* heldout_help = "A file in the same format to score";
+inline constexpr const char* bad_rows_help =
+    "Count and drop events with a bad date or a blank field";
 inline constexpr const char* seed_help = "The same seed gives the same results";
 inline constexpr const char* threads_help = "0 for all cores; results do not depend on it";
 
@@ -225,8 +227,7 @@ inline OptionList named(std::vector<std::string>& files, EventFitOptions& option
   list.add("target-column", options.file.target_column, "Likewise");
   list.add("word-column", options.file.word_column, "Likewise");
   list.add("date-format", options.file.date_format, "Such as %d/%m/%Y, or excel for day numbers");
-  list.flag("skip-bad-rows", options.file.skip_bad_rows,
-            "Count and drop rows with a bad date or a blank field");
+  list.flag("skip-bad-rows", options.file.skip_bad_rows, bad_rows_help);
   list.add("b", options.model.b_total, "Word prior, summed over the vocabulary");
   list.add("sigma2", options.model.sigma2, "Variance of a step's logits about their mean");
   list.add("tau2", options.model.tau2, "Variance of the mean's move in one step");
@@ -286,6 +287,7 @@ inline OptionList named(std::string& model, std::vector<std::string>& files,
   list.add("date-format", options.date_format, "Likewise");
   add_encoding(list, options.encoding);
   list.flag("header", options.header, header_help);
+  list.flag("skip-bad-rows", options.skip_bad_rows, bad_rows_help);
   list.add("sweeps", options.inference.sweeps, "For each document; the second half is averaged");
   list.add("threads", options.inference.threads, threads_help);
   list.add("seed", options.inference.seed, seed_help);
@@ -305,6 +307,7 @@ inline OptionList named(std::string& folder, std::vector<std::string>& files,
   list.add("threads", options.threads, "Default: as in the fit");
   list.add("encoding", options.encoding, "Likewise");
   list.add("date-format", options.date_format, "Likewise");
+  list.flag("skip-bad-rows", options.skip_bad_rows, bad_rows_help);
   return list;
 }
 

@@ -174,6 +174,8 @@ struct UpdateOptions {
   /// Each is as in the fit, unless it is given.
   std::optional<Index> threads = {};
   std::optional<std::string> encoding = {}, date_format = {};
+  /// For events, even if the fit did not.
+  bool skip_bad_rows = false;
 };
 
 struct InferOptions {
@@ -185,6 +187,8 @@ struct InferOptions {
   std::string encoding = {};
   bool header = false;
   std::optional<std::string> date_format = {};
+  /// For events, even if the fit did not.
+  bool skip_bad_rows = false;
 };
 
 struct PixelOptions {

@@ -114,6 +114,7 @@ inline OptionValues changed_values(const UpdateOptions& update) {
   if (update.threads) values["threads"] = {std::to_string(*update.threads)};
   if (update.encoding) values["encoding"] = {*update.encoding};
   if (update.date_format) values["date-format"] = {*update.date_format};
+  if (update.skip_bad_rows) values["skip-bad-rows"] = {"true"};
   return values;
 }
 
