@@ -1,9 +1,9 @@
 #pragma once
 
-#include <bayestext/core/digest.hpp>
 #include <bayestext/io/read_seeds.hpp>
 #include <bayestext/models/named_switch.hpp>
 #include <bayestext/workflow/document_files.hpp>
+#include <bayestext/workflow/more_documents.hpp>
 #include <bayestext/workflow/option_names.hpp>
 
 #include <algorithm>
@@ -133,37 +133,11 @@ class DocumentInputs {
                 : void(files.structure = {});
   }
 
-  /// The places of new rows whose id and `content` are those of an `earlier` document. Rows that
-  /// are only numbered go on from the fit's numbers.
-  std::vector<Index> known_rows(io::TextTable& rows, FunctionRef<Digest(Index)> earlier,
-                                FunctionRef<Digest(Index)> content) {
-    std::map<std::pair<std::string, Digest>, Index> known;
-    Index last = 0;
-    for (Index d = 0; d < corpus().contexts(); ++d) {
-      ++known[{rows.numbered ? "" : corpus().id(d), earlier(d)}];
-      last = std::max(last, io::parse_number<Index>(corpus().id(d)).value_or(0));
-    }
-    std::vector<Index> places;
-    for (Index row = 0; row < std::ssize(rows.ids); ++row) {
-      if (known[{rows.numbered ? "" : rows.ids[row], content(row)}]-- > 0) places.push_back(row);
-    }
-    // Without ids, a few like documents may be chance.
-    if (rows.numbered &&
-        10 * std::ssize(places) < 9 * std::min(corpus().contexts(), std::ssize(rows.ids)))
-      places.clear();
-    for (Index row = 0; rows.numbered && row < std::ssize(rows.ids); ++row) {
-      if (!std::ranges::binary_search(places, row)) rows.ids[row] = std::to_string(++last);
-    }
-    add_remark(reading.divided().remarks, "New documents left out, as the fit has them already",
-               std::ssize(places));
-    return places;
-  }
-
   void add_texts(const Documents& given) {
     io::TextTable rows = files.read_texts(given, reading);
-    rows.erase(known_rows(
-        rows, [&](Index d) { return Digest(table.texts[d]); },
-        [&](Index row) { return Digest(rows.texts[row]); }));
+    rows.erase(detail::known_rows(
+        corpus(), rows, [&](Index d) { return Digest(table.texts[d]); },
+        [&](Index row) { return Digest(rows.texts[row]); }, reading.divided().remarks));
     files.structure.learn_more(rows.columns);
     rows.erase(convert_columns(rows, [&](Index row) { return rows.ids[row]; }));
     table.append(rows);
@@ -183,21 +157,13 @@ class DocumentInputs {
       more = without_documents(more, places);
       rows.erase(places);
     };
-    const auto digest = [](const Corpus& own) {
-      return [&own](Index d) {
-        return Digest(
-            joined(own.words(d), " ", [&](WordId word) { return own.vocabulary()[word]; }));
-      };
-    };
-    drop(known_rows(rows, digest(corpus()), digest(more)));
+    drop(detail::known_rows(
+        corpus(), rows, [&](Index d) { return detail::digest_of_terms(corpus(), d); },
+        [&](Index d) { return detail::digest_of_terms(more, d); }, reading.divided().remarks));
     files.structure.learn_more(rows.columns);
     drop(convert_columns(rows, [&](Index row) { return rows.ids[row]; }));
-    Corpus::Data all =
-        join_documents(std::array{corpus().with_columns({}), more.with_columns({})}).data();
-    for (Index d = 0; d < corpus().contexts(); ++d) all.ids[d] = corpus().id(d);
-    std::ranges::move(std::exchange(rows.ids, {}), all.ids.begin() + corpus().contexts());
+    documents.corpus = detail::with_more_documents(corpus(), more, std::exchange(rows.ids, {}));
     table.append(rows);
-    documents.corpus = Corpus(std::move(all));
     const std::vector<Index> repeats =
         dropped_copies(repeated_contexts(corpus(), [&](Index d) { return corpus().words(d); }));
     documents.corpus = without_documents(corpus(), repeats);

@@ -11,7 +11,8 @@ namespace bayestext::inline BAYESTEXT_WIDTH::workflow {
 
 /// What a job needs of the program that runs it. All of it may be left out.
 struct Host {
-  /// Called several times a second, with the name of the stage that is running, such as "fit".
+  /// Called several times a second, or every few seconds in a large fit, with the name of the stage
+  /// that is running, such as "fit".
   std::function<void(std::string_view, const Progress&)> on_progress = {};
   /// Asked as often, from the start of sampling. Once it says yes, the job saves and returns what
   /// it has.

@@ -30,7 +30,7 @@ inline Result infer_events(const std::string& folder, const std::vector<std::str
   SavedFit saved = SavedFit::finished_in(folder);
   SavedEvents fitted(saved, changed);
   Output output("infer", options.out, options.overwrite, {files.begin(), files.end()});
-  Reading reading(options.encoding);
+  Reading reading(options.encoding.empty() ? fitted.options.file.read.encoding : options.encoding);
   const EventLog log = fitted.inputs.read_more(files, reading);
   reading.finish();
   if (log.events.empty()) fail(joined(files), ": has no events; expected at least one");

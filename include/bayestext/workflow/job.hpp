@@ -247,8 +247,11 @@ class Job : public Output {
     for (Index slice = 1; !progress.finished();) {
       const Stopwatch watch;
       advance(progress.sweep + slice);
-      slice = host().any(watch.seconds() >= std::min(0.15, checkpoint_.due_in())) ? (slice + 1) / 2
-                                                                                  : 2 * slice;
+      // Chains wait for each other after a slice, which costs most if it is a sweep or two.
+      const double enough = fits.size() > 1 && slice < 8 ? 1.5 : 0.15;
+      slice = host().any(watch.seconds() >= std::min(enough, checkpoint_.due_in()))
+                  ? (slice + 1) / 2
+                  : 2 * slice;
       if (cap && progress.finished() && progress.sweeps < *cap && !is_good(fits)) {
         for (Fit& fit : fits) fit.progress.set_sweeps(*cap);
       }
