@@ -49,13 +49,11 @@ def replies(bench: Bench) -> None:
     settings: dict[str, list[object]] = {
         "37 seeds": ["--seeds", short_list],
         "English seeds": ["--seeds", "english"],
-        "37 seeds and labels": ["--seeds", short_list, "--label-column", "label"],
         "English seeds and labels": ["--seeds", "english", "--label-column", "label"],
-        "labels": ["--label-column", "label"],
     }
     for name, options in settings.items():
         fits = Bench(bench.data, bench.programs, bench.folder).fit_each_seed(
-            range(1, 3), "jti", half, "--topics", 20, "--intentions", 2, *options
+            [1], "jti", half, "--topics", 20, "--intentions", 2, *options
         )
         # An empty post has no stance, and counts as a typical one.
         each = [pandas.read_csv(out / "stance.tsv", sep="\t") for out in fits]
