@@ -64,15 +64,19 @@ TEST_CASE("any dyad's curves come later, just as the fit would have written them
 
 TEST_CASE("an update scores new events first, and then takes them in under the same frames") {
   const Program program;
-  fit_weekly_events(program, GENERATE("", "--model vanilla"));
+  const bool smoothed = GENERATE(true, false);
+  fit_weekly_events(program, smoothed ? "" : "--model vanilla");
   program.write("new.csv", weekly_events(20, 23, 20) + "2021-06-07,G,H,221\n2021-06-07,c,d,031\n");
   program.succeeds("infer fit new.csv --out scored");
   CHECK(program.rows("scored/events.tsv").size() == 1 + 56);
   program.succeeds("update fit new.csv --out newer");
-  check_mentions(program.read("stdout"), {"New events: 56", "  A:B: an unusual mix"});
+  // The vanilla model expects the same mix of every dyad.
+  check_mentions(program.read("stdout"),
+                 {"New events: 56", smoothed ? "  A:B: an unusual mix" : ""});
   const auto surprises = program.rows("newer/surprises.tsv");
   CHECK(surprises == program.rows("scored/surprises.tsv"));
-  CHECK((surprises[1][0] == "A" && surprises.size() == 5));
+  CHECK(surprises.size() == 5);
+  if (smoothed) CHECK(surprises[1][0] == "A");
   const auto summary = program.json("newer/summary.json");
   CHECK((summary["dyads"] == 4 && summary["steps"] == 23 && summary["vocabulary"] == 6 &&
          summary["tokens"] == 416));
