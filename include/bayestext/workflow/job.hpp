@@ -226,6 +226,13 @@ class Job : public Output {
     return SeedVerdict(fit, published_(fit)).is_good();
   }
 
+  /// Chains wait for each other after a slice, which costs most if it is a sweep or two.
+  [[nodiscard]] Index next_slice(Index sweeps, double seconds, Index chains) const {
+    const double enough = chains > 1 && sweeps < 8 ? 1.5 : 0.15;
+    return host().any(seconds >= std::min(enough, checkpoint_.due_in())) ? (sweeps + 1) / 2
+                                                                         : 2 * sweeps;
+  }
+
   /// Takes all chains forward in short slices. Between slices they stand at the same sweep, and
   /// that is where the run is shown, saved or stopped.
   [[gnu::noinline]] void drive(const std::string& name, std::vector<Fit>& fits,
@@ -247,11 +254,7 @@ class Job : public Output {
     for (Index slice = 1; !progress.finished();) {
       const Stopwatch watch;
       advance(progress.sweep + slice);
-      // Chains wait for each other after a slice, which costs most if it is a sweep or two.
-      const double enough = fits.size() > 1 && slice < 8 ? 1.5 : 0.15;
-      slice = host().any(watch.seconds() >= std::min(enough, checkpoint_.due_in()))
-                  ? (slice + 1) / 2
-                  : 2 * slice;
+      slice = next_slice(slice, watch.seconds(), std::ssize(fits));
       if (cap && progress.finished() && progress.sweeps < *cap && !is_good(fits)) {
         for (Fit& fit : fits) fit.progress.set_sweeps(*cap);
       }
